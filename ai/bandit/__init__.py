@@ -1,0 +1,1 @@
+"""Multi-armed bandits: four policies, an agent that uses them, and a testbed."""

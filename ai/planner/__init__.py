@@ -1,0 +1,1 @@
+"""The planner: a search over the whole hand, guided by learned tables."""

@@ -1,0 +1,1 @@
+"""The shipped weights and their cards, installed as `tilegame.models`."""

@@ -1,0 +1,1 @@
+"""The 1010! block puzzle in the terminal."""

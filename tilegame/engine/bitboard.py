@@ -1,0 +1,119 @@
+"""Sets of board cells as bits.
+
+A set is two words of 50 bits: rows 0-4, then rows 5-9. Cell `row * 10 + col` is the bit of that
+number, counting on from the first word into the second.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from tilegame.engine.jitable import count_bits, jitable, lowest_bit, wrapping_product
+
+Cells = tuple[int, int]
+
+SIZE = 10
+CELL_COUNT = SIZE * SIZE
+HALF = CELL_COUNT // 2
+WORD = (1 << HALF) - 1
+FIRST_ROW = (1 << SIZE) - 1
+FIRST_COLUMN = WORD // FIRST_ROW
+LAST_COLUMN = FIRST_COLUMN << (SIZE - 1)
+NO_CELLS: Cells = (0, 0)
+
+
+@jitable
+def union(first: Cells, second: Cells) -> Cells:
+    return first[0] | second[0], first[1] | second[1]
+
+
+@jitable
+def common(first: Cells, second: Cells) -> Cells:
+    return first[0] & second[0], first[1] & second[1]
+
+
+@jitable
+def without(cells: Cells, removed: Cells) -> Cells:
+    return cells[0] & ~removed[0], cells[1] & ~removed[1]
+
+
+@jitable
+def complement(cells: Cells) -> Cells:
+    return cells[0] ^ WORD, cells[1] ^ WORD
+
+
+@jitable
+def any_cell(cells: Cells) -> bool:
+    return (cells[0] | cells[1]) != 0
+
+
+@jitable
+def count(cells: Cells) -> int:
+    return count_bits(cells[0]) + count_bits(cells[1])
+
+
+@jitable
+def contains(cells: Cells, cell: int) -> bool:
+    word = cells[0] >> cell if cell < HALF else cells[1] >> (cell - HALF)
+    return word & 1 == 1
+
+
+@jitable
+def shift_back(cells: Cells, steps: int) -> Cells:
+    """Each cell's number lowered by 0 to 49 steps."""
+    return (cells[0] >> steps) | ((cells[1] << (HALF - steps)) & WORD), cells[1] >> steps
+
+
+@jitable
+def shift_on(word: int, steps: int) -> Cells:
+    """The cells of a first word, each one's number raised by 0 to 99 steps."""
+    if steps < HALF:
+        return (word << steps) & WORD, word >> (HALF - steps)
+    return 0, (word << (steps - HALF)) & WORD
+
+
+@jitable
+def first_cell(cells: Cells) -> int:
+    return lowest_bit(cells[0]) if cells[0] else HALF + lowest_bit(cells[1])
+
+
+@jitable
+def after_first(cells: Cells) -> Cells:
+    """The set less its first cell. With `first_cell`, this is how a kernel loops over a set."""
+    top, bottom = cells
+    return top & (top - 1), bottom if top else bottom & (bottom - 1)
+
+
+@jitable
+def nth_cell(cells: Cells, n: int) -> int:
+    """The cell with n others before it, by a binary search that has no branch to mispredict."""
+    in_top = count_bits(cells[0])
+    beyond = n >= in_top
+    word, skipped = (cells[1], in_top) if beyond else (cells[0], 0)
+    bit = 0
+    for halving in range(6):
+        step = 32 >> halving
+        bit += step * (skipped + count_bits(word & ((1 << (bit + step)) - 1)) <= n)
+    return HALF * beyond + bit
+
+
+@jitable
+def row_bits(cells: Cells, row: int) -> int:
+    word = cells[0] >> (SIZE * row) if row < SIZE // 2 else cells[1] >> (SIZE * row - HALF)
+    return word & FIRST_ROW
+
+
+@jitable
+def column_bits(cells: Cells, col: int) -> int:
+    """Bit r is the column's cell in row r. One multiplication gathers all ten."""
+    spread = ((cells[0] >> col) & FIRST_COLUMN) | (((cells[1] >> col) & FIRST_COLUMN) << 5)
+    return (wrapping_product(spread, 0x1008040201) >> 36) & FIRST_ROW
+
+
+def cells_from(numbers: Iterable[int]) -> Cells:
+    bits = sum(1 << number for number in set(numbers))
+    return bits & WORD, bits >> HALF
+
+
+def each_cell(cells: Cells) -> Iterator[int]:
+    while any_cell(cells):
+        yield first_cell(cells)
+        cells = after_first(cells)

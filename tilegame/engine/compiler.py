@@ -1,0 +1,94 @@
+"""Compiles kernels with Numba, and caches them between runs."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+import numba
+import numpy as np
+import platformdirs
+from llvmlite import ir
+from numba import int64
+from numba.extending import intrinsic, overload, register_jitable
+
+from tilegame.engine import jitable
+from tilegame.engine.jitable import Function, Lookup
+
+# No kernel allocates, so none needs reference counts on its arrays or checks for division by zero.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on its first call. It runs without the GIL and may not allocate."""
+    _register_marked_code()
+    compile_ = numba.njit(nogil=True, cache=_open_cache(), no_cfunc_wrapper=True, **_OPTIONS)
+    return cast(Function, compile_(function))
+
+
+def _register_marked_code() -> None:
+    while jitable.unregistered_functions:
+        function = jitable.unregistered_functions.pop()
+        register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    while jitable.unregistered_tables:
+        _register_table(*jitable.unregistered_tables.pop())
+
+
+def _register_table(lookup: Lookup, values: tuple[int, ...]) -> None:
+    array = np.array(values, dtype=np.int64)
+    _substitute(lookup, lambda index: array[np.uint64(index)])
+
+
+def _substitute(function: Callable[..., int], compiled: Callable[..., Any]) -> None:
+    options = {**_OPTIONS, "forceinline": True, "no_cfunc_wrapper": True}
+    overload(function, jit_options=options, strict=False)(lambda *arguments: compiled)
+
+
+@cache
+def _open_cache() -> bool:
+    """Point Numba at a folder named for the source, or return False if none can be written.
+
+    Numba alone would miss a change to a rule that a kernel in another file calls.
+    """
+    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("tilegame", False)
+    folder = Path(base) / f"kernels-{_source_fingerprint()}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    numba.config.CACHE_DIR = str(folder)
+    return True
+
+
+def _source_fingerprint() -> str:
+    engine = Path(__file__).parent
+    digest = hashlib.sha256()
+    for path in sorted([*engine.glob("*.py"), *(engine.parents[1] / "ai").rglob("*.py")]):
+        source = path.read_bytes()
+        if b"jitable" in source or b"@kernel" in source:
+            digest.update(source)
+    return digest.hexdigest()[:16]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _ctpop(_typing: Any, word: Any) -> Any:
+    return int64(int64), lambda _, builder, __, values: builder.ctpop(*values)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _cttz(_typing: Any, word: Any) -> Any:
+    return int64(int64), lambda _, builder, __, values: builder.cttz(*values, ir.IntType(1)(0))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _mul(_typing: Any, first: Any, second: Any) -> Any:
+    return int64(int64, int64), lambda _, builder, __, values: builder.mul(*values)
+
+
+_substitute(jitable.count_bits, lambda word: _ctpop(word))
+_substitute(jitable.lowest_bit, lambda word: _cttz(word))
+_substitute(jitable.wrapping_product, lambda first, second: _mul(first, second) & ((1 << 63) - 1))

@@ -1,0 +1,62 @@
+"""Which hand a round gets: a pure function of the deal, the seed and the round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import lcm
+from typing import Literal
+
+from tilegame.engine.jitable import jitable, table
+from tilegame.engine.pieces import PIECES
+from tilegame.engine.rules import pack_hand
+from tilegame.engine.seeds import draw
+
+Deal = Literal["classic", "uniform"]
+
+WEIGHTS: dict[Deal, tuple[int, ...]] = {
+    "classic": tuple(piece.classic_weight for piece in PIECES),
+    "uniform": (1,) * len(PIECES),
+}
+DEALS = tuple(WEIGHTS)
+"""Kernels know a deal by its index here."""
+
+# Each deal shares the same number of tickets among the pieces, in proportion to their weights.
+_TICKETS = lcm(*(sum(weights) for weights in WEIGHTS.values()))
+_ticket_holder = table(
+    piece.id
+    for weights in WEIGHTS.values()
+    for piece, weight in zip(PIECES, weights, strict=True)
+    for _ in range(weight * _TICKETS // sum(weights))
+)
+
+
+def piece_chances(deal: Deal) -> list[float]:
+    """The chance of drawing each piece, by piece id."""
+    return [weight / sum(WEIGHTS[deal]) for weight in (0, *WEIGHTS[deal])]
+
+
+@jitable
+def deal_hand(deal: int, seed: int, round_number: int) -> int:
+    """The packed hand of a round, counting from 1. Saved games rely on this never changing."""
+    noise, start = draw(seed, round_number), deal * _TICKETS
+    return pack_hand(
+        _ticket_holder(start + noise % _TICKETS),
+        _ticket_holder(start + noise // _TICKETS % _TICKETS),
+        _ticket_holder(start + noise // _TICKETS**2 % _TICKETS),
+    )
+
+
+@dataclass(frozen=True)
+class Dealer:
+    """The source of one game's hands: those written out in a record, then the seed's."""
+
+    deal: Deal
+    seed: int | None
+    written_hands: Sequence[int] = ()
+
+    def hand(self, round_number: int) -> int:
+        """The round's packed hand, which is empty where an unseeded record has run out."""
+        if round_number <= len(self.written_hands):
+            return self.written_hands[round_number - 1]
+        if self.seed is None:
+            return 0
+        return deal_hand(DEALS.index(self.deal), self.seed, round_number)

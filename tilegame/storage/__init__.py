@@ -1,0 +1,1 @@
+"""What the user keeps: saved games, settings and training runs."""

@@ -1,0 +1,1 @@
+"""The terminal interface. It draws and takes input, and decides no rule."""
