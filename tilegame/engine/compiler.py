@@ -16,35 +16,29 @@ from numba import int64
 from numba.extending import intrinsic, overload, register_jitable
 
 from tilegame.engine import jitable
-from tilegame.engine.jitable import Function, Lookup
+from tilegame.engine.jitable import Function
 
 # No kernel allocates, so none needs reference counts on its arrays or checks for division by zero.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {**_OPTIONS, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function on its first call. It runs without the GIL and may not allocate."""
-    _register_marked_code()
-    compile_ = numba.njit(nogil=True, cache=_open_cache(), no_cfunc_wrapper=True, **_OPTIONS)
+    compile_ = numba.njit(nogil=True, cache=_open_cache(), **_OPTIONS)
     return cast(Function, compile_(function))
 
 
-def _register_marked_code() -> None:
-    while jitable.unregistered_functions:
-        function = jitable.unregistered_functions.pop()
-        register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    while jitable.unregistered_tables:
-        _register_table(*jitable.unregistered_tables.pop())
+def _register(function: Callable[..., Any], values: tuple[int, ...] | None) -> None:
+    if values is None:
+        register_jitable(**_INLINED)(function)
+    else:
+        array = np.array(values, dtype=np.int64)
+        _substitute(function, lambda index: array[np.uint64(index)])
 
 
-def _register_table(lookup: Lookup, values: tuple[int, ...]) -> None:
-    array = np.array(values, dtype=np.int64)
-    _substitute(lookup, lambda index: array[np.uint64(index)])
-
-
-def _substitute(function: Callable[..., int], compiled: Callable[..., Any]) -> None:
-    options = {**_OPTIONS, "forceinline": True, "no_cfunc_wrapper": True}
-    overload(function, jit_options=options, strict=False)(lambda *arguments: compiled)
+def _substitute(function: Callable[..., Any], compiled: Callable[..., Any]) -> None:
+    overload(function, jit_options=_INLINED, strict=False)(lambda *arguments: compiled)
 
 
 @cache
@@ -92,3 +86,4 @@ def _mul(_typing: Any, first: Any, second: Any) -> Any:
 _substitute(jitable.count_bits, lambda word: _ctpop(word))
 _substitute(jitable.lowest_bit, lambda word: _cttz(word))
 _substitute(jitable.wrapping_product, lambda first, second: _mul(first, second) & ((1 << 63) - 1))
+jitable.hand_over(_register)

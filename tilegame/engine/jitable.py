@@ -4,30 +4,44 @@ The marks only take note, and `compiler` hands the notes to Numba. So a human's 
 rules as a kernel does, without waiting for Numba to load or compile.
 """
 
+import threading
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Lookup = Callable[[int], int]
+Register = Callable[[Callable[..., Any], tuple[int, ...] | None], None]
+"""Takes a marked function, and its values if it is a table."""
 
-unregistered_functions: list[Callable[..., Any]] = []
-unregistered_tables: list[tuple[Lookup, tuple[int, ...]]] = []
+_waiting: list[tuple[Callable[..., Any], tuple[int, ...] | None]] = []
+_register: Register = lambda function, values: _waiting.append((function, values))  # noqa: E731
+_lock = threading.Lock()
+
+
+def hand_over(register: Register) -> None:
+    """Pass on all that is marked, now and from now on."""
+    global _register
+    with _lock:
+        _register = register
+        while _waiting:
+            register(*_waiting.pop())
 
 
 def jitable(function: Function) -> Function:
     """Let kernels call this function. Python callers get it unchanged."""
-    unregistered_functions.append(function)
+    with _lock:
+        _register(function, None)
     return function
 
 
-def table(entries: Iterable[int]) -> Lookup:
+def table(entries: Iterable[int]) -> Callable[[int], int]:
     """A look-up by index: a tuple to Python, a constant array to kernels."""
     values = tuple(entries)
 
     def lookup(index: int) -> int:
         return values[index]
 
-    unregistered_tables.append((lookup, values))
+    with _lock:
+        _register(lookup, values)
     return lookup
 
 

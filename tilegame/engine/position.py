@@ -104,7 +104,7 @@ class Position(NamedTuple):
         return rules.full_lines(union(self.board, self.covered_by(move)))
 
     def after(self, move: Move) -> "Position":
-        """The position after a move and its clears. No new hand is dealt: that is the game's job."""
+        """The position after a move and its clears. Dealing is left to `game`."""
         slot, row, col = move
         piece, cell = self.piece(slot), move.cell
         if not (0 <= row <= SIZE - piece.height and 0 <= col <= SIZE - piece.width):

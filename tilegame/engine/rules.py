@@ -60,6 +60,11 @@ def piece_in(hand: int, slot: int) -> int:
 
 
 @jitable
+def fill_slot(hand: int, slot: int, piece: int) -> int:
+    return hand | (piece << (_SLOT_BITS * slot))
+
+
+@jitable
 def empty_slot(hand: int, slot: int) -> int:
     return hand & ~(_SLOT_MASK << (_SLOT_BITS * slot))
 
