@@ -1,4 +1,4 @@
-"""How untidy a board is. The heuristic, the DQN's reward and the bandit's reward all build on it."""
+"""How untidy a board is. The heuristic and the DQN's and bandit's rewards build on it."""
 
 from tilegame.engine.bitboard import (
     FIRST_COLUMN,

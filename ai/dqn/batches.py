@@ -1,0 +1,141 @@
+"""The engine's side of training: kernels that list, price and play the moves of many positions."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.dqn.buffer import SAMPLE, Samples
+from ai.dqn.reward import reward
+from ai.dqn.view import View, first_output, look
+from ai.observation import write_cells
+from ai.weights import Floats
+from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS, after_first, any_cell, first_cell
+from tilegame.engine.compiler import kernel
+from tilegame.engine.deal import deal_hand
+from tilegame.engine.rules import (
+    ACTIONS,
+    SLOTS,
+    apply_action,
+    can_move,
+    fits,
+    piece_in,
+    place,
+)
+from tilegame.engine.seeds import below, draw, fraction
+
+Integers = NDArray[np.int64]
+
+
+class Moves(NamedTuple):
+    """Row i lists the first counts[i] outputs, those that are legal in position i.
+
+    Whatever goes through these lists never touches an illegal move: that is the masking.
+    """
+
+    outputs: NDArray[np.uint16]
+    counts: Integers
+
+
+def encode(samples: Samples, view: View) -> tuple[Floats, Integers, Moves]:
+    """The network's inputs (cells, then piece ids), and the legal moves."""
+    size = len(samples)
+    cells, pieces = np.empty((size, CELL_COUNT), np.float32), np.empty((size, SLOTS), np.int64)
+    moves = Moves(np.empty((size, ACTIONS), np.uint16), np.empty(size, np.int64))
+    _encode(samples, view, cells, pieces, moves)
+    return cells, pieces, moves
+
+
+@kernel
+def _encode(samples: Samples, view: View, cells: Floats, pieces: Integers, moves: Moves) -> None:
+    for row in range(len(samples)):
+        board, listed = (samples[row].top, samples[row].bottom), 0
+        write_cells(cells[row], 0, board)
+        for slot in range(SLOTS):
+            piece = pieces[row, slot] = piece_in(samples[row].hand, slot)
+            places, start = fits(board, piece), first_output(view, slot, piece)
+            while any_cell(places):
+                moves.outputs[row, listed] = start + first_cell(places)
+                places, listed = after_first(places), listed + 1
+        moves.counts[row] = listed
+
+
+def price(samples: Samples, moves: Moves, view: View, by_points: bool) -> Floats:
+    """The reward of each listed move, at its output. Other entries are left unset."""
+    rewards = np.empty((len(samples), ACTIONS), np.float32)
+    _price(samples, moves, view, by_points, rewards)
+    return rewards
+
+
+@kernel
+def _price(samples: Samples, moves: Moves, view: View, by_points: bool, rewards: Floats) -> None:
+    for row in range(len(samples)):
+        board = samples[row].top, samples[row].bottom
+        for output in moves.outputs[row, : moves.counts[row]]:
+            slot = output // CELL_COUNT
+            piece = piece_in(samples[row].hand, slot)
+            after, points = place(board, piece, output - first_output(view, slot, piece))
+            rewards[row, output] = reward(board, piece, after, points, by_points)
+
+
+def best_outputs(values: Floats, moves: Moves, count: int) -> Integers:
+    """In each row, the `count` listed outputs of highest value; -1 where the list runs out."""
+    best = np.full((len(values), count), -1, np.int64)
+    _find_best(values, moves, best)
+    return best
+
+
+@kernel
+def _find_best(values: Floats, moves: Moves, best: Integers) -> None:
+    last = best.shape[1] - 1
+    for row in range(len(values)):
+        top, worth = best[row], values[row]
+        for output in moves.outputs[row, : moves.counts[row]]:
+            rank = last
+            while rank >= 0 and (top[rank] < 0 or worth[output] > worth[top[rank]]):
+                if rank < last:
+                    top[rank + 1] = top[rank]
+                top[rank] = output
+                rank -= 1
+
+
+@kernel
+def explore(outputs: Integers, moves: Moves, epsilon: float, seed: int) -> None:
+    """With chance ε, swap each chosen output for a random legal one."""
+    for row in range(len(outputs)):
+        if fraction(draw(seed, 2 * row)) < epsilon:
+            outputs[row] = moves.outputs[row, below(draw(seed, 2 * row + 1), moves.counts[row])]
+
+
+def following(samples: Samples, outputs: Integers, view: View) -> Samples:
+    """The position after each of the outputs, in one flat array. A lost game has an empty hand."""
+    positions = np.zeros(outputs.size, SAMPLE)
+    _follow(samples, outputs, view, positions)
+    return positions
+
+
+@kernel
+def _follow(samples: Samples, outputs: Integers, view: View, positions: Samples) -> None:
+    for index in range(outputs.size):
+        row, column = divmod(index, outputs.shape[1])
+        sample, output, position = samples[row], outputs[row, column], positions[index]
+        if output < 0:
+            continue
+        slot = output // CELL_COUNT
+        cell = output - first_output(view, slot, piece_in(sample.hand, slot))
+        action = slot * CELL_COUNT + cell
+        board, hand, _ = apply_action((sample.top, sample.bottom), sample.hand, action)
+        hand = hand if hand else sample.next_hand
+        if can_move(board, hand):
+            (position.top, position.bottom), position.hand, _ = look(view, board, hand)
+
+
+@kernel
+def deal_hands(games: Samples, view: View, deal: int, seed: int) -> None:
+    """Restart the lost games, and give every game the hand that it would get next."""
+    for index in range(len(games)):
+        game = games[index]
+        game.next_hand = deal_hand(deal, seed, 2 * index + 1)
+        if not game.hand:
+            first_hand = deal_hand(deal, seed, 2 * index + 2)
+            (game.top, game.bottom), game.hand, _ = look(view, NO_CELLS, first_hand)
