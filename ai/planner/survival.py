@@ -1,0 +1,56 @@
+"""The search that plays to last: the beam's best plans, checked against every next hand.
+
+The evaluator learned from one piece at a time, so it underrates a board that has room for two
+`square3` but not for three. Nearly all of the few games that it loses are lost that way.
+"""
+
+import math
+from typing import NamedTuple
+
+from ai.plan import NO_PLAN
+from ai.planner.danger import Odds, danger
+from ai.planner.exhaustive import richest_plan
+from ai.planner.search import Effort, Search, finish_hand
+from tilegame.engine.bitboard import CELL_COUNT, Cells
+from tilegame.engine.compiler import kernel
+from tilegame.engine.jitable import jitable
+
+EFFORTS = (
+    Effort(2, 6, -6.2),
+    Effort(12, 12, -5.3),
+    Effort(96, CELL_COUNT, -4.0),
+    Effort(512, CELL_COUNT, 9),
+)
+
+# The chance of losing after the next hand falls far faster than the evaluator's risk does.
+_STEEPNESS, _OFFSET = 2.5, -1.0
+
+
+class Survival(NamedTuple):
+    search: Search
+    odds: Odds
+
+
+@jitable
+def _chance_of_losing_later(log_risk: float) -> float:
+    return math.exp(_STEEPNESS * log_risk + _OFFSET)
+
+
+@kernel
+def safest_plan(board: Cells, hand: int, survival: Survival) -> int:
+    search = survival.search
+    best_plan, least_chance = NO_PLAN, math.inf
+    for attempt in range(len(search.efforts)):
+        effort = search.efforts[attempt]
+        depth, plans = finish_hand(board, hand, search, attempt, effort.width)
+        for rank in range(plans):
+            end = search.beams[depth, rank]
+            later = _chance_of_losing_later(end.cost)
+            if later >= least_chance:
+                break
+            chance = later + danger((end.top, end.bottom), survival.odds)
+            if chance < least_chance:
+                best_plan, least_chance = end.plan, chance
+        if least_chance < _chance_of_losing_later(effort.enough):
+            break
+    return best_plan if best_plan else richest_plan(board, hand)
