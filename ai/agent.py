@@ -19,6 +19,9 @@ class Agent:
     def label(self) -> str:
         return f"{self.name} ({self.source})" if self.source else self.name
 
+    def prepare(self) -> None:
+        """Do any slow first-time work, such as compiling, so that it is not timed as play."""
+
     def begin(self, seed: int) -> None:
         """A game starts. The seed is for the agent's own randomness, and says nothing of hands."""
 

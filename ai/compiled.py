@@ -34,6 +34,9 @@ Placements = NDArray[np.int64]
 
 
 class CompiledAgent(Agent):
+    in_bulk = True
+    """Whether `games_kernel` plays the same games as `choose` does."""
+
     def __init__(self, name: str, strategy: Strategy, source: str = "") -> None:
         self.name, self.source = name, source
         self.strategy = strategy
@@ -44,9 +47,13 @@ class CompiledAgent(Agent):
         """The strategy's weights and scratch space. Each thread asks for its own."""
         return 0
 
+    def prepare(self) -> None:
+        self.decide(Position(hand=1))
+
     def begin(self, seed: int) -> None:
         self._seed = seed
-        self._plan, self._planned_for = NO_PLAN, None
+        self._plan = NO_PLAN
+        self._planned_for: Position | None = None
 
     def observe(self, step: Step) -> None:
         action, rest = split(self._plan)
@@ -59,11 +66,12 @@ class CompiledAgent(Agent):
     def plan(self, position: Position) -> int:
         """What the agent means to play from here. It keeps to a plan that it has begun."""
         if not self._plan or position != self._planned_for:
-            noise = draw(self._seed, position.score)
-            decide = _decision_kernel(self.strategy)
-            self._plan = decide(position.board, position.hand, self._data, noise)
-            self._planned_for = position
+            self._plan, self._planned_for = self.decide(position), position
         return self._plan
+
+    def decide(self, position: Position) -> int:
+        noise = draw(self._seed, position.score)
+        return _decision_kernel(self.strategy)(position.board, position.hand, self._data, noise)
 
 
 def new_games(series: int, first: int, count: int, stride: int = 1) -> Games:

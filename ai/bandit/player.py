@@ -1,0 +1,88 @@
+"""The bandit agent: its arms are other agents, and one pull is one round."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ai.agent import Agent
+from ai.bandit.policies import POLICY_NAMES, Policy, PolicyName, mean_reward, pick_arm, worth
+from ai.tidiness import mess
+from tilegame.engine.game import Step
+from tilegame.engine.position import Move, Position
+from tilegame.engine.seeds import draw
+
+_REWARD_SCALE = 8
+
+
+class ArmReport(NamedTuple):
+    name: str
+    pulls: int
+    mean: float
+    bonus: float
+
+
+class BanditReport(NamedTuple):
+    arms: list[ArmReport]
+    pick: int
+    exploring: bool
+    """The pick was untried, or was not the arm with the best mean at the time."""
+
+
+def round_reward(start: Position, end: Position) -> float:
+    """From 0 to 1: how much tidier the round left the board, or 0 if the game is lost.
+
+    Points would mislead. Every arm scores about the same in a round; they differ in how long the
+    board stays playable.
+    """
+    if end.over:
+        return 0.0
+    return 1 / (1 + math.exp((mess(end.board) - mess(start.board)) / _REWARD_SCALE))
+
+
+class BanditAgent(Agent):
+    name = "bandit"
+
+    def __init__(self, arms: Sequence[Agent], policy: PolicyName) -> None:
+        self.source = policy
+        self._arms, self._policy = arms, Policy(POLICY_NAMES.index(policy))
+        self._pulls, self._rewards = [0] * len(arms), [0.0] * len(arms)
+        self._pick, self._exploring = 0, True
+        self.begin(0)
+
+    def prepare(self) -> None:
+        for arm in self._arms:
+            arm.prepare()
+
+    def begin(self, seed: int) -> None:
+        self._seed = seed
+        self._round_start: Position | None = None
+        for number, arm in enumerate(self._arms):
+            arm.begin(draw(seed, -1 - number))
+
+    def choose(self, position: Position) -> Move:
+        if self._round_start is None:
+            self._round_start = position
+            noise = draw(self._seed, position.round)
+            self._pick = pick_arm(self._policy, self._pulls, self._rewards, self._log_pulls, noise)
+            means = list(map(mean_reward, self._pulls, self._rewards))
+            self._exploring = not self._pulls[self._pick] or means[self._pick] < max(means)
+        return self._arms[self._pick].choose(position)
+
+    def observe(self, step: Step) -> None:
+        self._arms[self._pick].observe(step)
+        if self._round_start and (step.ends_round or step.after.over):
+            self._pulls[self._pick] += 1
+            self._rewards[self._pick] += round_reward(self._round_start, step.after)
+            self._round_start = None
+
+    def report(self) -> BanditReport:
+        arms = []
+        for arm, pulls, rewards in zip(self._arms, self._pulls, self._rewards, strict=True):
+            mean = mean_reward(pulls, rewards)
+            bonus = worth(self._policy, pulls, rewards, self._log_pulls) - mean
+            arms.append(ArmReport(arm.name, pulls, mean, bonus))
+        return BanditReport(arms, self._pick, self._exploring)
+
+    @property
+    def _log_pulls(self) -> float:
+        return math.log(max(1, sum(self._pulls)))
