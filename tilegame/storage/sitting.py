@@ -1,0 +1,79 @@
+"""One of the player's games or matches, with all that is kept about it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from tilegame.engine.deal import Deal, Dealer
+from tilegame.engine.game import Game
+from tilegame.engine.match import Match
+from tilegame.engine.seeds import DAILY, draw, fresh_seed
+
+Mode = Literal["solo", "daily", "match"]
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Sitting:
+    game: Game
+    match: Match | None = None
+    opponent: str | None = None
+    day: date | None = None
+    assisted: bool = False
+    """Played with undo, hints or hands known beforehand, and so ranked apart."""
+    started: datetime = field(default_factory=_now)
+    id: int | None = None
+    """None until it is first saved."""
+    revision: int = 0
+    """Counts saves, which shows when another copy of the program has played the same game on."""
+
+    @property
+    def mode(self) -> Mode:
+        return "match" if self.match else "daily" if self.day else "solo"
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.match.result) if self.match else self.game.position.over
+
+    @property
+    def awaits_player(self) -> bool:
+        return not self.finished and not (self.match and self.match.done(self.game))
+
+
+def new_solo(deal: Deal, seed: int | None = None) -> Sitting:
+    dealer = Dealer(deal, fresh_seed() if seed is None else seed)
+    return Sitting(Game(dealer), assisted=seed is not None)
+
+
+def new_match(deal: Deal, opponent: str, rounds: int | None, seed: int | None = None) -> Sitting:
+    sitting = new_solo(deal, seed)
+    sitting.match, sitting.opponent = (
+        Match(sitting.game, Game(sitting.game.dealer), rounds),
+        opponent,
+    )
+    return sitting
+
+
+def today() -> date:
+    return _now().date()
+
+
+def new_daily(day: date) -> Sitting:
+    return Sitting(Game(Dealer("classic", draw(draw(day.toordinal(), DAILY), 0))), day=day)
+
+
+def retry_from(game: Game, moves: int) -> Sitting:
+    """The same game again from after its first moves. Fresh hands follow a record's own."""
+    dealer = game.dealer
+    if dealer.seed is None:
+        dealer = Dealer(dealer.deal, fresh_seed(), dealer.written_hands)
+    return Sitting(Game(dealer, game.actions[:moves]), assisted=True)
+
+
+def share_line(sitting: Sitting) -> str:
+    position = sitting.game.position
+    note = ", assisted" if sitting.assisted else ""
+    return f"tilegame daily {sitting.day}: {position.score:,} points, round {position.round}{note}"
