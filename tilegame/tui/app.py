@@ -1,0 +1,183 @@
+"""The application: settings, and the ways from one screen to another."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from ai.agent import Agent
+from ai.registry import AgentOptions, build_agent
+from tilegame.engine.errors import TilegameError
+from tilegame.engine.game import Game
+from tilegame.engine.seeds import fresh_seed
+from tilegame.storage.games import SavedGames
+from tilegame.storage.models import usual_model
+from tilegame.storage.settings import Settings, load_settings, save_settings, settings_path
+from tilegame.storage.sitting import Sitting
+from tilegame.storage.starting import Wish
+from tilegame.tui.dialogs.base import Choice, ChoiceDialog, Dialog, TextDialog
+from tilegame.tui.dialogs.help import help_dialog
+from tilegame.tui.dialogs.menus import main_choices
+from tilegame.tui.dialogs.settings import setting_choices
+from tilegame.tui.keeper import Keeper
+from tilegame.tui.keys import Keymap
+from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.screens.match import MatchScreen
+from tilegame.tui.screens.review import ReviewScreen
+from tilegame.tui.screens.solo import SoloScreen
+from tilegame.tui.screens.solve import SolveScreen
+from tilegame.tui.screens.stats import StatsScreen
+from tilegame.tui.screens.watch import WatchScreen
+from tilegame.tui.theme import AsciiFilter, look_for, textual_themes
+
+_ASCII = AsciiFilter()
+
+
+class TilegameApp(App[None]):
+    TITLE = "tilegame"
+    CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, first: Wish | Callable[[], GameScreen]) -> None:
+        self.settings, self.keymap = Settings(), Keymap({})
+        super().__init__()
+        self._first = first
+        self.keeper = Keeper(SavedGames(), self.tell)
+        self.look = look_for(self.settings, not self.no_color)
+        self.sitting: Sitting | None = None
+        """The game played last."""
+        self.last_error: TilegameError | None = None
+
+    def on_mount(self) -> None:
+        for theme in textual_themes():
+            self.register_theme(theme)
+        try:
+            self._adopt(load_settings())
+        except TilegameError as error:
+            self.tell(f"Using the usual settings and leaving {settings_path()} as it is: {error}.")
+            self._adopt(Settings())
+        if isinstance(self._first, Wish):
+            self.start(self._first)
+        else:
+            self.push_screen(self._first())
+
+    def on_unmount(self) -> None:
+        self.keeper.games.close()
+
+    def _adopt(self, settings: Settings) -> None:
+        self.keymap, self.settings = Keymap(settings.keys), settings
+        self.look = look_for(settings, not self.no_color)
+        self.theme = f"tilegame-{settings.theme}"
+        self.animation_level = "basic" if settings.animations else "none"
+
+    def change_settings(self, **changes: Any) -> None:
+        self._adopt(replace(self.settings, **changes))
+        for screen in self.screen_stack:
+            if isinstance(screen, GameScreen):
+                screen.settings_changed()
+            for widget in screen.query("*"):
+                widget.refresh()
+        try:
+            save_settings(**changes)
+        except TilegameError as error:
+            self.tell(f"The change lasts only until you quit: {error}.")
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *([_ASCII] if self.settings.ascii else [])]
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for choice in (*main_choices(self), *setting_choices(self)):
+            yield SystemCommand(choice.label, "", choice.run)
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Dialog):
+            super().action_command_palette()
+
+    def tell(self, notice: str) -> None:
+        self.notify(notice, markup=False, timeout=10)
+
+    def report(self, error: TilegameError) -> None:
+        self.last_error = error
+        message = str(error)
+        self.push_screen(TextDialog("Something went wrong", Text(message[0].upper() + message[1:])))
+
+    @property
+    def game_screen(self) -> GameScreen:
+        """The topmost full screen, under any dialogs."""
+        return self._game_screens()[-1]
+
+    @property
+    def can_go_back(self) -> bool:
+        return len(self._game_screens()) > 1
+
+    def _game_screens(self) -> list[GameScreen]:
+        return [screen for screen in self.screen_stack if isinstance(screen, GameScreen)]
+
+    def go_back(self) -> None:
+        if self.can_go_back:
+            self.pop_screen()
+
+    def start(self, wish: Wish) -> None:
+        self.play(self.keeper.start(wish, self.settings.deal))
+
+    def play(self, sitting: Sitting) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.sitting = sitting
+        self.push_screen(MatchScreen(sitting) if sitting.match else SoloScreen(sitting))
+
+    def play_again(self) -> None:
+        """Another game like the one on screen. One that is under way is left only on purpose."""
+        old = self.sitting
+        assert old
+        deal, match = old.game.dealer.deal, old.match
+        wish = Wish(old.opponent, match.rounds, not match.rounds, deal=deal) if match else Wish()
+
+        def begin() -> None:
+            if not old.day:  # the daily game can be gone back to
+                self.keeper.set_aside(old)
+            self.play(wish.fresh(self.settings.deal))
+
+        if old.finished or not old.game.actions:
+            begin()
+        else:
+            choices = [Choice("Start a new game", begin), Choice("Keep playing", lambda: None)]
+            note = "This game stays in your history, and you can continue it from there."
+            self.push_screen(ChoiceDialog("New game", lambda: choices, note))
+
+    def _open(self, screen: GameScreen) -> None:
+        """Screens of one kind do not pile up."""
+        while any(type(other) is type(screen) for other in self.screen_stack):
+            self.pop_screen()
+        self.push_screen(screen)
+
+    def open_menu(self) -> None:
+        choices = main_choices(self)
+        self.push_screen(ChoiceDialog("Menu", lambda: choices))
+
+    def open_help(self) -> None:
+        self.push_screen(help_dialog(self.game_screen.PLACE, self.keymap, self.look))
+
+    def open_review(self, game: Game, name: str) -> None:
+        self._open(ReviewScreen(game, name))
+
+    def open_stats(self) -> None:
+        try:
+            self._open(StatsScreen(self.keeper.games))
+        except TilegameError as error:
+            self.report(error)
+
+    def open_solver(self) -> None:
+        self._open(SolveScreen())
+
+    def open_watch(self, name: str) -> None:
+        def build() -> list[Agent]:
+            return [build_agent(name, AgentOptions(model=usual_model(name)))]
+
+        self._open(WatchScreen([name], build, self.settings.deal, fresh_seed()))

@@ -1,0 +1,1 @@
+"""Functions from game state to lines of text. They need Rich only, so commands use them too."""
