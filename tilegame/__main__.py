@@ -1,0 +1,3 @@
+from tilegame.cli import main
+
+main()

@@ -1,0 +1,78 @@
+"""The command line. To add a command, write a module in `commands` and list it here."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from cyclopts import App, CycloptsError, Parameter
+
+from tilegame.commands import bandit, evaluate, play, replay, solve, stats, train, watch
+from tilegame.engine.errors import TilegameError
+
+_INTERRUPTED, _BAD_USAGE, _CLOSED_PIPE = 130, 2, 141
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"tilegame {version('tilegame')}"
+
+
+app = App(
+    name="tilegame",
+    help="The 1010! block puzzle in the terminal, with AI opponents. With no command, it plays.",
+    version=_version,
+    help_format="plaintext",
+    default_parameter=Parameter(negative_iterable=(), negative_bool=()),
+    result_action="return_value",
+)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "play": play.play,
+    "watch": watch.watch,
+    "train": train.train,
+    "eval": evaluate.evaluate,
+    "solve": solve.solve,
+    "replay": replay.replay,
+    "stats": stats.stats,
+    "bandit": bandit.bandit,
+}
+for _order, (_name, _command) in enumerate(_COMMANDS.items()):
+    app.command(_command, name=_name, sort_key=_order)
+
+
+@app.command(sort_key=len(_COMMANDS))
+def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
+    """Print a tab-completion script for a shell."""
+    print(app.generate_completion(shell=shell))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Returns the exit status."""
+    first = arguments[0] if arguments else "--"
+    if first.startswith("-") and first not in ("-h", "--help", "--version"):
+        arguments = ["play", *arguments]
+    try:
+        app(arguments, exit_on_error=False, print_error=False)
+        if arguments[0] == "solve" and {"-h", "--help"} & set(arguments):
+            solve.show_pieces()
+        sys.stdout.flush()
+    except CycloptsError as error:
+        print(f"tilegame: {error}", file=sys.stderr)
+        return _BAD_USAGE
+    except TilegameError as error:
+        print(f"tilegame: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        return _CLOSED_PIPE
+    return 0
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

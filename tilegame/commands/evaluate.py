@@ -1,0 +1,141 @@
+import re
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tilegame.commands.options import (
+    AgentNames,
+    BanditArms,
+    BanditPolicy,
+    Json,
+    Models,
+    Threads,
+    build_agents,
+    check_seed,
+    thread_count,
+)
+from tilegame.commands.output import print_json, progress_bar
+from tilegame.engine.deal import Deal
+from tilegame.engine.errors import TilegameError, check_range
+from tilegame.engine.files import write_atomically
+from tilegame.engine.game import Game
+from tilegame.engine.record import MAX_ROUNDS, record_text
+
+if TYPE_CHECKING:
+    from ai.evaluation import Evaluation, Recorder, Trial
+
+DEFAULT_GAMES = 1_000
+MAX_COUNT = 10**10
+_ROUNDS_A_GAME, _ROUNDS_A_RUN = 2_000, 200_000
+
+
+def evaluate(
+    *,
+    agent: AgentNames,
+    games: int | None = None,
+    rounds: int | None = None,
+    max_rounds: int | None = None,
+    model: Models = None,
+    policy: BanditPolicy = None,
+    arms: BanditArms = None,
+    seed: int = 0,
+    deal: Deal = "classic",
+    threads: Threads = None,
+    record: Path | None = None,
+    heatmap: bool = False,
+    as_json: Json = False,
+) -> None:
+    """Measure agents on the same hands. Ctrl+C reports what has been played.
+
+    Parameters
+    ----------
+    games
+        How many games each agent plays; 1,000 by default.
+    rounds
+        Play this many rounds in all, with a new game after each loss, and report points per lost
+        game. For agents that hardly ever lose.
+    max_rounds
+        With --games, stop a game after this many rounds, which makes the mean a lower bound. By
+        default 2,000, or more if there are under 100 games.
+    seed
+        Fixes the hands of every game.
+    deal
+        classic, as in the original app, or every piece equally often.
+    record
+        Write each game to this folder as a record.
+    heatmap
+        Show where each agent places its pieces.
+    """
+    trial = _trial(games, rounds, max_rounds, seed, deal)
+    workers = thread_count(threads)
+    if record and not rounds:
+        check_range("with --record, --max-rounds", trial.round_limit, 1, MAX_ROUNDS - 1)
+
+    from ai.evaluation import Evaluation
+    from tilegame.commands.eval_report import as_dict, print_report
+
+    begun: list[Evaluation] = []
+    try:
+        with redirect_stdout(sys.stderr):  # whatever a user's agent prints must not spoil the JSON
+            agents = build_agents(agent, model, policy, arms)
+            names = [player.name for player in agents]
+            recorders = [_recorder(record, names, n, trial) for n in range(len(agents))]
+            for player, recorder in zip(agents, recorders, strict=True):
+                begun.append(Evaluation(player, trial, recorder))
+                _run(begun[-1], workers)
+    except KeyboardInterrupt:
+        print("Interrupted: the figures cover what was played.", file=sys.stderr)
+        interrupted = True
+    else:
+        interrupted = False
+    if as_json:
+        print_json([as_dict(evaluation, heatmap) for evaluation in begun])
+    else:
+        print_report(begun, trial, heatmap)
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _trial(
+    games: int | None, rounds: int | None, max_rounds: int | None, seed: int, deal: Deal
+) -> "Trial":
+    check_seed(seed)
+    for name, value in (("--games", games), ("--rounds", rounds), ("--max-rounds", max_rounds)):
+        check_range(name, value, 1, MAX_COUNT)
+    if rounds and (games or max_rounds):
+        raise TilegameError("--rounds goes without --games and --max-rounds")
+
+    from ai.evaluation import Trial
+
+    if rounds:
+        return Trial(deal, seed, rounds=rounds)
+    games = games or DEFAULT_GAMES
+    return Trial(deal, seed, games, None, max_rounds or max(_ROUNDS_A_GAME, _ROUNDS_A_RUN // games))
+
+
+def _run(evaluation: "Evaluation", threads: int) -> None:
+    trial = evaluation.trial
+    with progress_bar() as bar:
+        unit, total = ("rounds", trial.rounds) if trial.rounds else ("games", trial.games)
+        task = bar.add_task(evaluation.agent.name, total=total, unit=unit)
+        evaluation.run(threads, lambda: bar.update(task, completed=evaluation.done))
+
+
+def _recorder(
+    folder: Path | None, names: list[str], index: int, trial: "Trial"
+) -> "Recorder | None":
+    if folder is None:
+        return None
+    name = re.sub(r"[^\w-]", "-", names[index])
+    repeat = names[:index].count(names[index])
+    prefix = f"{name}{f'.{repeat + 1}' if repeat else ''}-{trial.deal}-{trial.seed}"
+    if any(folder.glob(f"{prefix}-*.json")):
+        raise TilegameError(
+            f"{folder} already holds these games ({prefix}-*): choose another folder"
+        )
+
+    def write(number: int, game: Game, rounds: int) -> None:
+        write_atomically(folder / f"{prefix}-{number:06}.json", record_text(game, rounds).encode())
+
+    return write
