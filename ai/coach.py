@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 from ai.plan import moves_of
 from ai.planner.search import THOROUGH, Goal, new_search, search_hand
-from ai.planner.tables import load_model, tables_of, value
-from ai.weights import Floats, shipped_model
-from tilegame.engine.bitboard import Cells
-from tilegame.engine.compiler import kernel
+from ai.planner.tables import look_up, shipped_tables
 from tilegame.engine.position import Move, Position
 
 
@@ -20,17 +17,11 @@ class Advice(NamedTuple):
     """The evaluator's risk for the board that they leave, or 1 if the hand cannot be placed."""
 
 
-@kernel
-def _log_risk(risk: Floats, board: Cells) -> float:
-    return value(risk, board)
-
-
 class Coach:
     """Holds a search's scratch space, so one thread at a time may use it."""
 
     def __init__(self) -> None:
-        tables = tables_of(load_model(shipped_model("planner")))
-        self._search = new_search(tables, THOROUGH, Goal())
+        self._search = new_search(shipped_tables(), THOROUGH, Goal())
 
     def advise(self, position: Position) -> Advice:
         """The best way to play what is left of the hand. An empty hand needs no moves."""
@@ -41,6 +32,6 @@ class Coach:
             position = position.after(move)
         if position.hand:
             return Advice(moves, False, 1.0)
-        log_risk = _log_risk(self._search.tables.risk, position.board)
+        log_risk = look_up(self._search.tables.risk, position.board)
         # Kept under 1, which means a certain loss.
         return Advice(moves, True, min(math.exp(min(log_risk, 0)), 0.99))

@@ -66,8 +66,8 @@ class CustomAgent(Agent):
 def load_custom_agent(name: str) -> CustomAgent:
     """Build `module:Class`. The module may be in the current folder."""
     module_name, _, class_name = name.partition(":")
-    if "" not in sys.path:
-        sys.path.append("")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
     with _blamed_on(name, "to load"):
         inner = getattr(importlib.import_module(module_name.removesuffix(".py")), class_name)()
     if not callable(getattr(inner, "choose", None)):

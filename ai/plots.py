@@ -40,8 +40,10 @@ def image_format(path: Path) -> str:
 def save_plot(path: Path, panels: Sequence[Panel]) -> None:
     from matplotlib.figure import Figure  # slow to load
 
-    figure = Figure(figsize=(5 * len(panels), 3.8), layout="constrained")
-    for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+    rows = (len(panels) + 1) // 2
+    figure = Figure(figsize=(10, 3.8 * rows), layout="constrained")
+    for place, panel in enumerate(panels, 1):
+        axes = figure.add_subplot(rows, 2, place)
         for number, (name, xs, ys) in enumerate(panel.series):
             colour, dashes = COLOURS[number % len(COLOURS)], _DASHES[number % len(_DASHES)]
             axes.plot(xs, ys, color=colour, linestyle=dashes, label=name)

@@ -1,6 +1,6 @@
 """The files of one training run."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +45,9 @@ class RunFolder:
         try:
             agent = stored.pop("agent")
             values: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()}
-            return agent, SETTINGS_OF[agent](**values)
+            settings = SETTINGS_OF[agent](**values)
+            _check_whole_numbers(settings)
+            return agent, settings
         except (KeyError, TypeError, ValueError, TilegameError) as error:
             message = f"{self._settings} does not hold a run's settings: {error}"
             raise TilegameError(message) from error
@@ -70,6 +72,16 @@ class RunFolder:
                 )
         best = {name: saved.arrays[_BEST + name] for name in like_best.arrays}
         return saved.arrays, replace(like_best, arrays=best), saved.facts
+
+
+def _check_whole_numbers(settings: RunSettings) -> None:
+    for setting in fields(settings):
+        value = getattr(settings, setting.name)
+        has_fraction = any(
+            isinstance(n, float) for n in (value if type(value) is tuple else [value])
+        )
+        if has_fraction and "float" not in str(setting.type):
+            raise ValueError(f"{setting.name} must be a whole number")
 
 
 def _bundle(state: Arrays, best: Weights) -> Arrays:

@@ -1,4 +1,4 @@
-"""How untidy a board is. The heuristic and the DQN's and bandit's rewards build on it."""
+"""How untidy a board is. The heuristic and the DQN's and bandit's rewards use this."""
 
 from tilegame.engine.bitboard import (
     FIRST_COLUMN,

@@ -67,6 +67,8 @@ class Training:
         self._stop = False
 
     def resume(self) -> None:
+        if not (self.folder.checkpoint.exists() or self.folder.model.exists()):
+            return  # it died before its first step
         state, self.best_model, facts = self.folder.load_checkpoint(
             self.trainer.state(), self.best_model
         )

@@ -8,7 +8,7 @@ from typing import Literal
 
 from cyclopts import App, CycloptsError, Parameter
 
-from tilegame.commands import bandit, evaluate, play, replay, solve, stats, train, watch
+from tilegame.commands import bandit, evaluate, play, replay, solve, stats, study, train, watch
 from tilegame.engine.errors import TilegameError
 
 _INTERRUPTED, _BAD_USAGE, _CLOSED_PIPE = 130, 2, 141
@@ -27,6 +27,7 @@ app = App(
     help_format="plaintext",
     default_parameter=Parameter(negative_iterable=(), negative_bool=()),
     result_action="return_value",
+    suppress_keyboard_interrupt=False,
 )
 _COMMANDS: dict[str, Callable[..., None]] = {
     "play": play.play,
@@ -37,6 +38,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "replay": replay.replay,
     "stats": stats.stats,
     "bandit": bandit.bandit,
+    "study": study.study,
 }
 for _order, (_name, _command) in enumerate(_COMMANDS.items()):
     app.command(_command, name=_name, sort_key=_order)

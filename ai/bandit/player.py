@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from ai.agent import Agent
 from ai.bandit.policies import POLICY_NAMES, Policy, PolicyName, mean_reward, pick_arm, worth
-from ai.tidiness import mess
+from ai.planner.tables import look_up, shipped_tables
+from ai.tidiness import edges
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
 from tilegame.engine.seeds import draw
 
-_REWARD_SCALE = 8
+_WEIGHT_OF_AN_EDGE, _REWARD_SCALE = 0.1, 0.3
 
 
 class ArmReport(NamedTuple):
@@ -28,17 +29,6 @@ class BanditReport(NamedTuple):
     """The pick was untried, or was not the arm with the best mean at the time."""
 
 
-def round_reward(start: Position, end: Position) -> float:
-    """From 0 to 1: how much tidier the round left the board, or 0 if the game is lost.
-
-    Points would mislead. Every arm scores about the same in a round; they differ in how long the
-    board stays playable.
-    """
-    if end.over:
-        return 0.0
-    return 1 / (1 + math.exp((mess(end.board) - mess(start.board)) / _REWARD_SCALE))
-
-
 class BanditAgent(Agent):
     name = "bandit"
 
@@ -47,9 +37,11 @@ class BanditAgent(Agent):
         self._arms, self._policy = arms, Policy(POLICY_NAMES.index(policy))
         self._pulls, self._rewards = [0] * len(arms), [0.0] * len(arms)
         self._pick, self._exploring = 0, True
+        self._risk = shipped_tables().risk
         self.begin(0)
 
     def prepare(self) -> None:
+        self._trouble(Position())
         for arm in self._arms:
             arm.prepare()
 
@@ -72,8 +64,22 @@ class BanditAgent(Agent):
         self._arms[self._pick].observe(step)
         if self._round_start and (step.ends_round or step.after.over):
             self._pulls[self._pick] += 1
-            self._rewards[self._pick] += round_reward(self._round_start, step.after)
+            self._rewards[self._pick] += self._reward(self._round_start, step.after)
             self._round_start = None
+
+    def _reward(self, start: Position, end: Position) -> float:
+        """From 0 to 1: how much better the round left the board, or 0 if the game is lost.
+
+        Points would mislead. Every arm scores about the same in a round; they differ in how long
+        the board stays playable.
+        """
+        if end.over:
+            return 0.0
+        return 1 / (1 + math.exp((self._trouble(end) - self._trouble(start)) / _REWARD_SCALE))
+
+    def _trouble(self, position: Position) -> float:
+        """Risk alone hardly tells `dqn` from `heuristic`, and edges alone underrate `planner`."""
+        return look_up(self._risk, position.board) + _WEIGHT_OF_AN_EDGE * edges(position.board)
 
     def report(self) -> BanditReport:
         arms = []

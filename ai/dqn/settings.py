@@ -30,7 +30,7 @@ class DqnSettings(RunSettings):
     """The sizes of the two hidden layers."""
     gamma: float = 0.5
     """γ: how much the next position's value counts beside a move's own reward."""
-    learning_rate: float = 0.0015
+    learning_rate: float = 0.0012
     """RMSprop's largest step size."""
     batch: int = 512
     """Positions learned from in one update."""

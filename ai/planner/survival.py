@@ -15,15 +15,10 @@ from tilegame.engine.bitboard import CELL_COUNT, Cells
 from tilegame.engine.compiler import kernel
 from tilegame.engine.jitable import jitable
 
-EFFORTS = (
-    Effort(2, 6, -6.2),
-    Effort(12, 12, -5.3),
-    Effort(96, CELL_COUNT, -4.0),
-    Effort(512, CELL_COUNT, 9),
-)
+EFFORTS = (Effort(2, 6, -6.3), Effort(16, 20, -5.0), Effort(128, CELL_COUNT, math.inf))
 
 # The chance of losing after the next hand falls far faster than the evaluator's risk does.
-_STEEPNESS, _OFFSET = 2.5, -1.0
+_STEEPNESS, _OFFSET = 2.2, -1.0
 
 
 class Survival(NamedTuple):

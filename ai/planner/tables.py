@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.weights import Floats, Weights, check_arrays, load_weights
+from ai.weights import Floats, Weights, check_arrays, load_weights, shipped_model
 from tilegame.engine.bitboard import CELL_COUNT, SIZE, Cells, column_bits, count, row_bits
+from tilegame.engine.compiler import kernel
 from tilegame.engine.jitable import jitable, table
 from tilegame.engine.pieces import piece_named
 from tilegame.engine.rules import fits
@@ -84,6 +85,12 @@ def value(weights: Floats, board: Cells) -> float:
     return _sum_features(weights, board, 0.0)
 
 
+@kernel
+def look_up(weights: Floats, board: Cells) -> float:
+    """`value`, compiled for Python to call."""
+    return value(weights, board)
+
+
 @jitable
 def learn(weights: Floats, board: Cells, target: float, rate: float) -> float:
     """One gradient step for the board and its seven mirror images. Returns the error before it."""
@@ -101,3 +108,7 @@ def load_model(path: Path) -> Weights:
 
 def tables_of(model: Weights) -> Tables:
     return Tables(*(model.arrays[name].copy() for name in Tables._fields))
+
+
+def shipped_tables() -> Tables:
+    return tables_of(load_model(shipped_model("planner")))

@@ -4,6 +4,7 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.evaluation import Trial, mean_score
 from ai.planner.player import PROMISE_DISCOUNT, MatchPlanner, Planner
@@ -14,16 +15,27 @@ from ai.run_settings import RunSettings
 from ai.training import Metrics
 from ai.weights import Arrays, Weights
 from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
-from tilegame.engine.deal import DEALS, piece_chances
+from tilegame.engine.deal import DEALS, Deal, piece_chances
 from tilegame.engine.match import DEFAULT_ROUNDS
+from tilegame.engine.pieces import PIECES
 from tilegame.engine.seeds import TRAINING, VALIDATION, draw
 
 _BOARDS_A_STEP, _ROUNDS_A_STEP = 4_000, 1_000
 _RISK_RATE, _PROMISE_RATE = 0.003, 0.0003
-_RISK_DISCOUNT = 0.95
-_SLIPS = 0.05
+_RISK_DISCOUNT = 0.9
+_SLIPS = 0.03
 _PRACTICE = (Effort(6, 6, 0.0), Effort(32, CELL_COUNT, math.inf))
 _PRACTICE_GOAL = Goal(True, PROMISE_DISCOUNT, 150.0)
+
+
+def _harsh_chances(deal: Deal) -> NDArray[np.float64]:
+    """The deal with five-cell pieces twice as likely, and square3 three times.
+
+    A player who sees the whole hand loses only to a run of large pieces, so that is the luck that
+    the evaluator should expect.
+    """
+    chances = np.array(piece_chances(deal)) * [1, *((piece.size + 3) // 4 for piece in PIECES)]
+    return np.asarray(chances / chances.sum())
 
 
 class PlannerTrainer:
@@ -49,7 +61,7 @@ class PlannerTrainer:
         for_points = self._helper.submit(
             learn_promise, search, self._boards[1], deal, seed, _ROUNDS_A_STEP, pace * _PROMISE_RATE
         )
-        chances, rate = np.array(piece_chances(self._deal)), pace * _RISK_RATE
+        chances, rate = _harsh_chances(self._deal), pace * _RISK_RATE
         board, loss = learn_risk(
             risk, self._boards[0], deal, chances, seed, _BOARDS_A_STEP, rate, _RISK_DISCOUNT, _SLIPS
         )

@@ -63,7 +63,7 @@ def _source_fingerprint() -> str:
     digest = hashlib.sha256()
     for path in sorted([*engine.glob("*.py"), *(engine.parents[1] / "ai").rglob("*.py")]):
         source = path.read_bytes()
-        if b"jitable" in source or b"@kernel" in source:
+        if path.parent == engine or b"jitable" in source or b"@kernel" in source:
             digest.update(source)
     return digest.hexdigest()[:16]
 

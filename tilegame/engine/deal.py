@@ -52,11 +52,12 @@ class Dealer:
     deal: Deal
     seed: int | None
     written_hands: Sequence[int] = ()
+    last_round: int | None = None
 
     def hand(self, round_number: int) -> int:
-        """The round's packed hand, which is empty where an unseeded record has run out."""
+        """The round's packed hand, which is empty once the game has run out of hands."""
         if round_number <= len(self.written_hands):
             return self.written_hands[round_number - 1]
-        if self.seed is None:
+        if self.seed is None or round_number > (self.last_round or round_number):
             return 0
         return deal_hand(DEALS.index(self.deal), self.seed, round_number)

@@ -13,14 +13,15 @@ Result = Literal["win", "loss", "tie"]
 class Match:
     player: Game
     rival: Game
-    rounds: int | None
-    """None for an endless match, which goes on until one side is stuck and behind."""
 
-    def out_of_rounds(self, side: Game) -> bool:
-        return self.rounds is not None and side.position.round > self.rounds
+    @property
+    def rounds(self) -> int | None:
+        """None for an endless match, which goes on until one side is stuck and behind."""
+        return self.player.dealer.last_round
 
-    def done(self, side: Game) -> bool:
-        return self.out_of_rounds(side) or side.position.over
+    @staticmethod
+    def done(side: Game) -> bool:
+        return not side.position.hand or side.position.over
 
     @property
     def rival_may_move(self) -> bool:

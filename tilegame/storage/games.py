@@ -68,7 +68,9 @@ class SavedGames:
         self.query("UPDATE games SET status = 'left' WHERE id = ? AND status = 'playing'", game_id)
 
     def load(self, game_id: int) -> Sitting:
-        rows = self.query("SELECT * FROM games WHERE id = ?", game_id) if game_id < 2**63 else []
+        rows = (
+            self.query("SELECT * FROM games WHERE id = ?", game_id) if abs(game_id) < 2**63 else []
+        )
         if not rows:
             raise StorageError(f"there is no saved game {game_id}")
         try:
@@ -120,11 +122,11 @@ def _row_of(sitting: Sitting) -> dict[str, Any]:
 
 
 def _sitting_of(row: sqlite3.Row) -> Sitting:
-    dealer = Dealer(row["deal"], row["seed"], _unpack(row["written_hands"]))
+    dealer = Dealer(row["deal"], row["seed"], _unpack(row["written_hands"]), row["rounds"])
     game, rival = (Game(dealer, _unpack(row[side])) for side in ("actions", "rival_actions"))
     return Sitting(
         game,
-        Match(game, rival, row["rounds"]) if row["mode"] == "match" else None,
+        Match(game, rival) if row["mode"] == "match" else None,
         row["opponent"],
         date.fromisoformat(row["day"]) if row["day"] else None,
         bool(row["assisted"]),

@@ -1,6 +1,6 @@
 """One of the player's games or matches, with all that is kept about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from typing import Literal
 
@@ -49,12 +49,9 @@ def new_solo(deal: Deal, seed: int | None = None) -> Sitting:
 
 
 def new_match(deal: Deal, opponent: str, rounds: int | None, seed: int | None = None) -> Sitting:
-    sitting = new_solo(deal, seed)
-    sitting.match, sitting.opponent = (
-        Match(sitting.game, Game(sitting.game.dealer), rounds),
-        opponent,
-    )
-    return sitting
+    dealer = Dealer(deal, fresh_seed() if seed is None else seed, last_round=rounds)
+    match = Match(Game(dealer), Game(dealer))
+    return Sitting(match.player, match, opponent, assisted=seed is not None)
 
 
 def today() -> date:
@@ -67,9 +64,8 @@ def new_daily(day: date) -> Sitting:
 
 def retry_from(game: Game, moves: int) -> Sitting:
     """The same game again from after its first moves. Fresh hands follow a record's own."""
-    dealer = game.dealer
-    if dealer.seed is None:
-        dealer = Dealer(dealer.deal, fresh_seed(), dealer.written_hands)
+    seed = game.dealer.seed
+    dealer = replace(game.dealer, seed=fresh_seed() if seed is None else seed, last_round=None)
     return Sitting(Game(dealer, game.actions[:moves]), assisted=True)
 
 

@@ -1,14 +1,13 @@
 """The application: settings, and the ways from one screen to another."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from rich.text import Text
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
-from textual.screen import Screen
 
 from ai.agent import Agent
 from ai.registry import AgentOptions, build_agent
@@ -23,6 +22,7 @@ from tilegame.storage.starting import Wish
 from tilegame.tui.dialogs.base import Choice, ChoiceDialog, Dialog, TextDialog
 from tilegame.tui.dialogs.help import help_dialog
 from tilegame.tui.dialogs.menus import main_choices
+from tilegame.tui.dialogs.palette import Palette
 from tilegame.tui.dialogs.settings import setting_choices
 from tilegame.tui.keeper import Keeper
 from tilegame.tui.keys import Keymap
@@ -42,7 +42,11 @@ class TilegameApp(App[None]):
     TITLE = "tilegame"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("ctrl+p", "palette", priority=True),
+    ]
+    ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, first: Wish | Callable[[], GameScreen]) -> None:
         self.settings, self.keymap = Settings(), Keymap({})
@@ -91,13 +95,10 @@ class TilegameApp(App[None]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *([_ASCII] if self.settings.ascii else [])]
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for choice in (*main_choices(self), *setting_choices(self)):
-            yield SystemCommand(choice.label, "", choice.run)
-
-    def action_command_palette(self) -> None:
+    def action_palette(self) -> None:
         if not isinstance(self.screen, Dialog):
-            super().action_command_palette()
+            settings = [choice._replace(stays_open=False) for choice in setting_choices(self)]
+            self.push_screen(Palette([*main_choices(self), *settings]))
 
     def tell(self, notice: str) -> None:
         self.notify(notice, markup=False, timeout=10)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Dialog(ModalScreen[None]):
+    KEYS: ClassVar[str] = "Enter chooses · Esc closes"
+
     def __init__(self, title: str) -> None:
         super().__init__()
         self.heading = title
@@ -31,7 +33,7 @@ class Dialog(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title, box.border_subtitle = Content(self.heading), "Esc closes"
+            box.border_title, box.border_subtitle = Content(self.heading), self.KEYS
             yield from self.contents()
 
     def close(self) -> bool:
@@ -57,6 +59,7 @@ class Dialog(ModalScreen[None]):
 
 
 class TextDialog(Dialog):
+    KEYS = "↑↓ scroll · Esc closes"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "close")]
 
     def __init__(self, title: str, text: Text) -> None:
@@ -77,12 +80,8 @@ class Choice(NamedTuple):
     stays_open: bool = False
 
 
-class _Choices(OptionList):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j", "cursor_down"),
-        Binding("k", "cursor_up"),
-        Binding("space", "select"),
-    ]
+class _Choices(OptionList, can_focus=False):
+    """The dialog takes the keys itself, so that they act in the order they were typed."""
 
 
 class ChoiceDialog(Dialog):
@@ -105,10 +104,12 @@ class ChoiceDialog(Dialog):
     def say(self, note: str) -> None:
         self._note.update(Text(note))
 
-    def relist(self) -> None:
-        self.shown, highlighted = self._choices(), self._list.highlighted or 0
-        self._list.set_options(Option(Text(f"  {choice.label}")) for choice in self.shown)
-        self._list.highlighted = highlighted
+    def relist(self, highlight: int | None = None) -> None:
+        index = (self._list.highlighted or 0) if highlight is None else highlight
+        self.shown = self._choices()
+        self._list.set_options(Option(Text(choice.label)) for choice in self.shown)
+        self._list.highlighted = index
+        self.on_option_list_option_highlighted()
 
     def on_option_list_option_highlighted(self) -> None:
         """A pointer, so that the highlight does not rest on colour."""
@@ -117,9 +118,28 @@ class ChoiceDialog(Dialog):
             self._list.replace_option_prompt_at_index(index, Text(f"{pointer} {choice.label}"))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        choice = self.shown[event.option_index]
-        if choice.stays_open and self.app.screen is self:
-            choice.run()
-            self.relist()
-        elif self.close():
-            choice.run()
+        self._choose(event.option_index)
+
+    def pressed_key(self, key: str) -> bool:
+        action, highlighted = self.tilegame.keymap.action("play", key), self._list.highlighted
+        if key == "up" or action == "up":
+            self._list.action_cursor_up()
+        elif key == "down" or action == "down":
+            self._list.action_cursor_down()
+        elif key in ("home", "pageup"):
+            self._list.action_first()
+        elif key in ("end", "pagedown"):
+            self._list.action_last()
+        elif (key == "enter" or action == "choose") and highlighted is not None:
+            self._choose(highlighted)
+        else:
+            return super().pressed_key(key)
+        return True
+
+    def _choose(self, index: int) -> None:
+        for choice in self.shown[index : index + 1]:
+            if choice.stays_open and self.app.screen is self:
+                choice.run()
+                self.relist()
+            elif self.close():
+                choice.run()

@@ -10,7 +10,6 @@ _STAND_INS: dict[int, str | int] = {
     **dict.fromkeys(map(ord, "●•◆"), "*"),
     **dict.fromkeys(map(ord, "·…░"), "."),
     **str.maketrans("←→↑↓▲▼×±’▁▂▃▒ε", "<>^v^vx~'_..oe"),
-    ord("🔎"): "> ",
 }
 
 

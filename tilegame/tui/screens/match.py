@@ -35,13 +35,6 @@ class MatchScreen(PlayScreen):
         self._rival_step: Step | None = None
         self._rival_busy = False
 
-    @property
-    def position(self) -> Position:
-        position = self.sitting.game.position
-        return (
-            position._replace(hand=0) if self.match.out_of_rounds(self.match.player) else position
-        )
-
     def least_size(self) -> tuple[int, int]:
         return 60, 23
 
@@ -76,7 +69,7 @@ class MatchScreen(PlayScreen):
 
     def _stage(self, position: Position) -> str:
         rounds = self.match.rounds
-        if rounds and position.round > rounds:
+        if not position.hand:
             return "Done"
         if position.over:
             return "Stuck"

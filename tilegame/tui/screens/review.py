@@ -78,8 +78,9 @@ class ReviewScreen(GameScreen):
 
     @property
     def _asked_index(self) -> int:
-        """The position that the coach is asked about: at the end, the start of the last hand."""
-        return self.index if self.index < self.moves else self.moves - self.moves % SLOTS
+        """The position that the coach is asked about: after a loss, the start of the last hand."""
+        at_a_loss = self.index == self.moves and self.game.position.over
+        return self.index - self.index % SLOTS if at_a_loss else self.index
 
     def go_to(self, index: int) -> None:
         self.index, self.advice = max(0, min(index, self.moves)), None
@@ -130,9 +131,9 @@ class ReviewScreen(GameScreen):
         )
         if played:
             yours.ghost(played)
-        if self.advice:
+        if self.advice and (played or position.over):  # no free hint for a game that can go on
             coachs.plan(self.advice.moves)
-        titles = ("Played", "Planner") if played else ("Final board", "Last hand: planner")
+        titles = ("Played", "Planner") if played else ("Final board", "Last hand")
         boards = [yours.draw(self._scale, titles[0]), coachs.draw(self._scale, titles[1])]
         self.boards.draw(side_by_side(boards))
         self.hand.draw(side_by_side(draw_slots(asked, self.look, played.slot if played else None)))
@@ -264,5 +265,4 @@ class ReviewScreen(GameScreen):
             self.go_to(next((index for index in worst if index > self.index), worst[0]))
 
     def action_retry(self) -> None:
-        moves = self._asked_index if self.game.position.over else self.index
-        self.tilegame.play(retry_from(self.game, moves))
+        self.tilegame.play(retry_from(self.game, self._asked_index))

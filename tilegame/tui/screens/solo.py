@@ -7,7 +7,7 @@ from textual.geometry import Region
 from textual.widget import Widget
 
 from tilegame.engine.position import Move
-from tilegame.storage.sitting import Sitting
+from tilegame.storage.sitting import Sitting, retry_from
 from tilegame.tui.advice import Adviser
 from tilegame.tui.drawing.board import describe
 from tilegame.tui.drawing.digits import draw_number
@@ -128,6 +128,9 @@ class SoloScreen(PlayScreen):
     def action_undo(self) -> None:
         if not self.sitting.game.actions:
             self.message = "There is nothing to undo."
+            return
+        if self.sitting.finished:  # its result stands, and a copy goes on
+            self.tilegame.play(retry_from(self.sitting.game, len(self.sitting.game.actions) - 1))
             return
         self.mark_assisted()
         move = self.sitting.game.undo()

@@ -1,0 +1,80 @@
+"""The study: which parts of the recipe matter, at an equal number of updates."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from ai.dqn.player import DqnAgent
+from ai.dqn.settings import DqnSettings
+from ai.dqn.trainer import DqnTrainer
+from ai.evaluation import Trial, mean_score
+from tilegame.engine.deal import DEALS, Deal
+from tilegame.engine.seeds import FINAL_TEST, draw
+
+_CURVE_POINTS = 6
+_TEXTBOOK: dict[str, Any] = {
+    "all_moves": False,
+    "reward": "points",
+    "gamma": 0.9,
+    "turn_board": False,
+    "sort_hand": False,
+    "centre_outputs": False,
+    "learn_piece_codes": False,
+    "wired_start": False,
+    "anneal": False,
+}
+
+VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
+    "Textbook DQN": {
+        "textbook": _TEXTBOOK,
+        "textbook, no replay": _TEXTBOOK | {"replay": False},
+        "textbook, no mask in the target": _TEXTBOOK | {"mask_target": False},
+    },
+    "The learning signal": {
+        "our recipe": {},
+        "points as the reward": {"reward": "points"},
+        "one move a sample": {"all_moves": False},
+        "no ranking loss": {"ranking": 0},
+        "gamma 0": {"gamma": 0},
+        "no mask in the target": {"mask_target": False},
+    },
+    "What the network sees": {
+        "board not turned": {"turn_board": False},
+        "hand not sorted": {"sort_hand": False},
+        "outputs not centred": {"centre_outputs": False},
+        "piece codes not learned": {"learn_piece_codes": False},
+    },
+    "Optimising, and size": {
+        "no replay": {"replay": False},
+        "no target network": {"target_step": 1},
+        "random start": {"wired_start": False},
+        "constant learning rate": {"anneal": False},
+        "hidden 32, 32": {"hidden": (32, 32)},
+        "hidden 256, 256": {"hidden": (256, 256)},
+    },
+}
+"""By group, then by name: the settings that differ from the defaults."""
+
+
+class Result(NamedTuple):
+    scores: dict[Deal, float]
+    curve: dict[int, float]
+    """Validation score by step."""
+
+
+def run_variant(
+    changes: dict[str, Any], steps: int, seed: int, games: int, on_step: Callable[[], None]
+) -> Result:
+    """Train on the classic deal, then score the last model on fresh games of each deal."""
+    checks = {steps * point // _CURVE_POINTS for point in range(1, _CURVE_POINTS + 1)}
+    curve = {}
+    with closing(DqnTrainer(DqnSettings(steps=steps, seed=seed, **changes))) as trainer:
+        trainer.warm_up()
+        for step in range(steps):
+            trainer.step(step, step / steps)
+            on_step()
+            if step + 1 in checks:
+                curve[step + 1] = trainer.score(trainer.model(), steps)
+        agent = DqnAgent(trainer.model())
+    trials = {deal: Trial(deal, draw(seed, FINAL_TEST), games) for deal in DEALS}
+    return Result({deal: mean_score(agent, trial, 2) for deal, trial in trials.items()}, curve)

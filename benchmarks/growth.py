@@ -1,0 +1,64 @@
+"""How time and memory grow when a job is ten times as large."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.kernels import Figure, played_game
+from benchmarks.terminal import TILEGAME, in_terminal
+from tilegame.engine.record import record_text
+from tilegame.storage.games import SavedGames
+from tilegame.storage.sitting import Sitting
+
+
+def _cost(*arguments: str) -> tuple[float, float]:
+    """Seconds, and the most megabytes seen, with start-up."""
+    start, most = time.perf_counter(), 0
+    process = psutil.Popen([*TILEGAME, *arguments], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            most = max(most, process.memory_info().rss)
+        time.sleep(0.01)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments)
+    return time.perf_counter() - start, most / 1e6
+
+
+def _growth(what: str, size: int, cost: Callable[[int], tuple[float, float]]) -> Figure:
+    small, large = (
+        f"{seconds:.2f} s, {memory:.0f} MB" for seconds, memory in map(cost, (size, 10 * size))
+    )
+    return Figure(what.format(f"{10 * size:,}"), large, f"a tenth: {small}")
+
+
+def figures(folder: Path) -> Iterator[Figure]:
+    def replay(moves: int) -> tuple[float, float]:
+        record = folder / f"{moves}.json"
+        record.write_text(record_text(played_game("planner", moves)))
+        return _cost("replay", os.fspath(record), "--json")
+
+    def history(count: int) -> tuple[float, float]:
+        home, game = folder / f"home-{count}", played_game("heuristic", 300)
+        with closing(SavedGames(home / "games.db")) as games:
+            for _ in range(count):
+                games.save(Sitting(game))
+        with in_terminal("play", "--new", TILEGAME_HOME=os.fspath(home)) as terminal:
+            terminal.wait_for("0%")
+            terminal.settle(1)
+            start = time.perf_counter()
+            terminal.send("s")
+            terminal.wait_for("unfinished")
+            return time.perf_counter() - start, terminal.megabytes()
+
+    def evaluating(agent: str, option: str) -> Callable[[int], tuple[float, float]]:
+        return lambda count: _cost("eval", "--agent", agent, option, str(count))
+
+    yield _growth("eval heuristic, {} games", 1_000, evaluating("heuristic", "--games"))
+    yield _growth("eval planner, {} rounds", 20_000, evaluating("planner", "--rounds"))
+    yield _growth("replay, {} moves", 20_000, replay)
+    yield _growth("stats screen, {} games", 10_000, history)

@@ -1,0 +1,107 @@
+"""How fast the engine, the agents and the environments run."""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+
+from ai.agent import play_game
+from ai.coach import Coach
+from ai.evaluation import Trial, evaluate
+from ai.registry import build_agent
+from ai.review import Review
+from tests import referee
+from tilegame.engine.deal import Dealer
+from tilegame.engine.game import Game
+
+ENV = "ai.env:tilegame/TenTen-v0"
+
+
+class Figure(NamedTuple):
+    what: str
+    measured: str
+    beside: str = ""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def played_game(agent: str, moves: int) -> Game:
+    """The first game of this agent's that lasts so long."""
+    player = build_agent(agent)
+    for seed in range(1_000):
+        game = Game(Dealer("classic", seed))
+        for step in play_game(player, "classic", seed):
+            game.play(step.move)
+            if len(game.actions) == moves:
+                return game
+    raise LookupError(f"{agent} never lasts {moves} moves")
+
+
+def _referee_moves_a_second() -> float:
+    rng, moves, start = random.Random(0), 0, time.perf_counter()
+    while time.perf_counter() < start + 1:
+        grid = referee.empty_grid()
+        hand: list[str] = []
+        while legal := referee.legal_moves(grid, hand := hand or rng.choices(referee.NAMES, k=3)):
+            slot, row, col = rng.choice(legal)
+            referee.place(grid, hand.pop(slot), row, col)
+            moves += 1
+    return moves / (time.perf_counter() - start)
+
+
+def _moves_a_second(agent: str, games: int) -> float:
+    run = evaluate(build_agent(agent), Trial(games=games))
+    return run.tally.moves / run.seconds
+
+
+def _env_steps_a_second(steps: int) -> float:
+    """With the time to pick each first legal action from the mask."""
+    env: Any = gymnasium.make(ENV)
+    _, info = env.reset(seed=0)
+    start = time.perf_counter()
+    for _ in range(steps):
+        _, _, ended, _, info = env.step(info["action_mask"].argmax())
+        if ended:
+            _, info = env.reset()
+    return steps / (time.perf_counter() - start)
+
+
+def _vector_steps_a_second(games: int, steps: int) -> float:
+    env = gymnasium.make_vec(ENV, games)
+    _, info = env.reset(seed=0)
+    start = time.perf_counter()
+    for _ in range(steps):
+        *_, info = env.step(np.argmax(info["action_mask"], axis=1))
+    return games * steps / (time.perf_counter() - start)
+
+
+def figures() -> Iterator[Figure]:
+    plain = _referee_moves_a_second()
+
+    def beside_referee(what: str, rate: float, unit: str) -> Figure:
+        return Figure(what, f"{rate:,.0f} {unit}/s", f"{rate / plain:,.0f} × the referee")
+
+    yield Figure("random legal play, plain grid referee", f"{plain:,.0f} moves/s")
+    yield beside_referee("random legal play, kernel", _moves_a_second("random", 1_000_000), "moves")
+    yield beside_referee("eval --agent dqn", _moves_a_second("dqn", 2_000), "moves")
+    yield beside_referee("Gymnasium, one game", _env_steps_a_second(100_000), "steps")
+    yield beside_referee("Gymnasium, 256 games", _vector_steps_a_second(256, 10_000), "steps")
+
+    trial = Trial(rounds=160_000)
+    one, two = (evaluate(build_agent("planner"), trial, threads).seconds for threads in (1, 2))
+    yield Figure("planner, one thread", f"{one / 160:.3f} ms a round")
+    yield Figure(
+        "planner, two threads", f"{two / 160:.3f} ms a round", f"{one / two:.2f} × one thread"
+    )
+
+    coach, game = Coach(), played_game("heuristic", 1_000)
+    coach.advise(game.position)
+    review = seconds(lambda: list(Review(game).judge(coach)))
+    yield Figure("review of 1,000 moves", f"{review:.2f} s")

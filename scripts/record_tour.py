@@ -1,0 +1,115 @@
+"""Records the real program in tmux for the docs: `python -m scripts.record_tour`."""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image
+
+from scripts.terminal_picture import picture
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+_TMUX = ("tmux", "-L", "tilegame-tour", "-u", "-f", os.devnull)
+
+
+def _tmux(*arguments: str) -> str:
+    return subprocess.check_output([*_TMUX, *arguments], encoding="utf-8")
+
+
+class Tour:
+    def __init__(self, home: str) -> None:
+        self._home, self._scene = home, 0
+        self.frames: list[tuple[Image.Image, int]] = []
+
+    def start(self, arguments: str, ready: str) -> None:
+        self._scene += 1
+        program = f"{shlex.quote(sys.executable)} -m tilegame {arguments}"
+        settings = "-e", f"TILEGAME_HOME={self._home}", "-e", "COLORTERM=truecolor"
+        _tmux("new-session", "-d", "-s", f"scene{self._scene}", "-x80", "-y24", *settings, program)
+        _tmux("set", "-g", "status", "off")
+        self.wait_for(ready)
+
+    def wait_for(self, text: str) -> None:
+        for _ in range(1_200):
+            if text in self._screen():
+                return
+            time.sleep(0.05)
+        raise TimeoutError(f"{text!r} never appeared on:\n{self._screen()}")
+
+    def press(self, *keys: str, film: int = 0) -> None:
+        for key in keys:
+            _tmux("send-keys", "-t", f"scene{self._scene}", key)
+            time.sleep(0.06)
+            if film:
+                self.film(film)
+
+    def film(self, milliseconds: int) -> None:
+        self.frames.append((picture(self._screen("-e", "-N")), milliseconds))
+
+    def _screen(self, *options: str) -> str:
+        return _tmux("capture-pane", "-p", "-t", f"scene{self._scene}", *options)
+
+
+def _follow_hint(tour: Tour, film: int = 0) -> None:
+    tour.press("i", "i")
+    tour.wait_for("The plan for this hand")
+    if film:
+        tour.film(2 * film)
+    for _ in range(3):
+        tour.press("Enter")
+        if film:
+            tour.film(120)
+            time.sleep(0.3)
+            tour.film(film)
+
+
+def _perform(tour: Tour) -> None:
+    tour.start("play --seed 11", "0%")
+    for _ in range(5):
+        _follow_hint(tour)
+    tour.press("i")
+    tour.wait_for("again for the whole hand")
+    time.sleep(0.4)
+    tour.film(1_200)
+    tour.frames[0][0].save(IMAGES / "play.png")
+    for _ in range(2):
+        _follow_hint(tour, film=500)
+    tour.press(*["Enter"] * 60)
+    tour.wait_for("Game over")
+    tour.press("r")
+    tour.wait_for("drag to scrub")
+    for _ in range(2):
+        tour.press("w")
+        tour.wait_for("The planner plays")
+        tour.film(1_600)
+
+    tour.start("play --vs planner --seed 5", "0%")
+    time.sleep(2)
+    for keys in ("hhhhkkkk", "llll", "jjjjjj", "llll"):
+        tour.press(*keys, "Enter")
+        time.sleep(0.5)
+        tour.film(800)
+
+    tour.start("watch --agent dqn --agent bandit --seed 3", "Round 3")
+    tour.press("Space", "v")
+    tour.press(*["Right"] * 9, film=450)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        tour = Tour(home)
+        try:
+            _perform(tour)
+        finally:
+            _tmux("kill-server")
+    first, *rest = (frame for frame, _ in tour.frames)
+    durations = [milliseconds for _, milliseconds in tour.frames]
+    first.save(IMAGES / "tour.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+import random
+from itertools import combinations_with_replacement, permutations
+from math import prod
+
+import numpy as np
+import pytest
+
+from ai.coach import Coach
+from ai.evaluation import Trial, evaluate, mean_score
+from ai.plan import moves_of
+from ai.planner.danger import danger, new_odds
+from ai.planner.search import Effort, Goal, new_search, search_hand
+from ai.planner.tables import TABLE_SIZE, Tables
+from ai.registry import LADDER, AgentOptions, build_agent
+from ai.review import Review
+from tests import referee
+from tests.helpers import hand, played, position, random_rows
+from tilegame.engine.deal import Dealer, piece_chances
+from tilegame.engine.game import Game
+from tilegame.engine.pieces import PIECES
+from tilegame.engine.position import Move
+
+CHECKERED = ["#." * 5, ".#" * 5] * 5
+
+
+def blind_search(start):
+    """The narrowest beam, with no evaluator: completeness must not depend on either."""
+    search = new_search(Tables(*np.zeros((2, TABLE_SIZE), np.float32)), (Effort(1, 0, 9),), Goal())
+    return moves_of(search_hand(start.board, start.hand, search))
+
+
+@pytest.fixture(scope="module", params=["planner", "match", "coach", "blind"])
+def plan_for(request):
+    if request.param == "blind":
+        return blind_search
+    if request.param == "coach":
+        coach = Coach()
+        return lambda start: coach.advise(start).moves
+    agent = build_agent(
+        "planner", AgentOptions(match_rounds=30 if request.param == "match" else None)
+    )
+    return lambda start: moves_of(agent.decide(start))
+
+
+@pytest.fixture(scope="module")
+def tight_cases():
+    rng, cases = random.Random(11), []
+    for _ in range(120):
+        rows = random_rows(rng, rng.choice([0.6, 0.75, 0.85]))
+        names = rng.choices(referee.NAMES, k=rng.choice([1, 2, 3, 3, 3]))
+        grid = referee.grid_of(rows)
+        complete = referee.can_place_all(grid, names)
+        most = None if complete else max(points for _, points in referee.outcomes(grid, names))
+        cases.append((position(rows, *names), len(names), most))
+    assert 20 < sum(most is None for *_, most in cases) < 100
+    return cases
+
+
+def test_the_search_is_complete_or_takes_the_most_points(plan_for, tight_cases):
+    for start, pieces, most in tight_cases:
+        end, moves = start, plan_for(start)
+        for move in moves:
+            end = end.after(move)
+        assert len(moves) == pieces if most is None else end.score == most
+
+
+def test_it_finds_the_clear_that_makes_room(plan_for):
+    moves = plan_for(position([".#########", *CHECKERED[1:]], "h5", "h5", "dot"))
+    assert moves[0] == (2, 0, 0) and len(moves) == 3
+
+
+def test_a_seeded_search_has_not_changed():
+    """If a change to the search or its weights is meant, measure it again and update this."""
+    tally = evaluate(build_agent("planner"), Trial(seed=1, rounds=2_000)).tally
+    signature = int(tally.placements.ravel() @ np.arange(tally.placements.size))
+    assert (tally.lost, tally.points, signature) == (0, 46_422, 5_465_629)
+
+
+@pytest.mark.parametrize(("seed", "fill", "deal"), [(1, 0.8, "classic"), (2, 0.95, "uniform")])
+def test_danger_is_what_brute_force_finds(seed, fill, deal):
+    rows = random_rows(random.Random(seed), fill)
+    grid, chances = referee.grid_of(rows), piece_chances(deal)
+    expected = sum(
+        prod(chances[piece.id] for piece in pieces) * len(set(permutations(pieces)))
+        for pieces in combinations_with_replacement(PIECES, 3)
+        if not referee.can_place_all(grid, [piece.name for piece in pieces])
+    )
+    assert 0 < expected < 1
+    assert danger(position(rows).board, new_odds(deal)) == pytest.approx(expected, abs=1e-12)
+
+
+def test_danger_and_its_shortcut_agree_with_the_search_on_open_boards():
+    game, chances, dangers = played("greedy", 3), piece_chances("classic"), []
+    for moves in range(0, 45, 3):
+        start = game.position_after(moves)
+        expected = sum(
+            prod(chances[piece.id] for piece in pieces) * len(set(permutations(pieces)))
+            for pieces in combinations_with_replacement(PIECES[-7:], 3)
+            if len(blind_search(start._replace(hand=hand(*map(str, pieces))))) < 3
+        )
+        dangers.append(danger(start.board, new_odds("classic")))
+        assert dangers[-1] >= expected - 1e-12 and (dangers[-1] > 0) == (expected > 0)
+    assert min(dangers) == 0 < max(dangers)
+
+
+def test_the_ladder_is_ordered_and_its_top_goes_for_points():
+    trial, options = Trial(seed=9, games=400, round_limit=30), AgentOptions(match_rounds=30)
+    few = Trial(seed=9, games=10, round_limit=30)
+    scores = [mean_score(build_agent(name), trial) for name in LADDER[:-1]]
+    assert scores == sorted(scores)
+    for_points = mean_score(build_agent("planner", options), few)
+    assert for_points > 100 + max(scores[-1], mean_score(build_agent("planner"), few))
+
+
+def judged(game):
+    review = Review(game)
+    assert len(list(review.judge(Coach()))) == len(game.actions)
+    return review
+
+
+def test_review_blames_the_move_that_lost_a_placeable_hand():
+    fatal_games = 0
+    for seed in range(6):
+        game = played("random", seed)
+        review, start = judged(game), game.position_after(len(game.actions) // 3 * 3)
+        placeable = referee.can_place_all(referee.grid_of(start.rows), list(map(str, start.pieces)))
+        assert placeable == any(review.verdict(index).fatal for index in review.worst_moves)
+        fatal_games += placeable
+    assert fatal_games
+
+
+def test_review_does_not_look_at_later_hands():
+    game = played("greedy", 1, 9)
+    hands = [game.dealer.hand(number) for number in (1, 2, 3)]
+    doomed = Game(Dealer("classic", None, [*hands, hand(*["square3"] * 3)]), game.actions)
+    assert judged(doomed).risks == judged(game).risks
+
+
+def test_review_finds_no_fault_with_the_coachs_own_moves():
+    game, coach = Game(Dealer("classic", 8)), Coach()
+    for _ in range(30):
+        game.play(Move(*coach.advise(game.position).moves[0]))
+    assert judged(game).worst_moves == []

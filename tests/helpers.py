@@ -1,0 +1,47 @@
+"""Boards, games and processes that several test modules need."""
+
+import random
+import subprocess
+import sys
+from itertools import islice
+from pathlib import Path
+
+from ai.agent import play_game
+from ai.registry import build_agent
+from tilegame.engine.bitboard import cells_from
+from tilegame.engine.deal import Dealer
+from tilegame.engine.game import Game
+from tilegame.engine.pieces import piece_named
+from tilegame.engine.position import Position, hand_of
+
+ROOT = Path(__file__).parents[1]
+FIXTURES = ROOT / "tests" / "fixtures"
+TILEGAME = [sys.executable, "-m", "tilegame"]
+
+
+def hand(*names):
+    return hand_of([piece_named(name) if name else None for name in names])
+
+
+def position(rows, *names):
+    """Rows left out at the bottom are empty."""
+    marks = "".join(rows)
+    return Position(cells_from(n for n, mark in enumerate(marks) if mark == "#"), hand(*names))
+
+
+def random_rows(rng: random.Random, fill):
+    """A board with no full line: one cell of each row and each column is kept empty."""
+    holes = rng.sample(range(10), 10)
+    return [
+        "".join("#" if col != hole and rng.random() < fill else "." for col in range(10))
+        for hole in holes
+    ]
+
+
+def played(agent, seed, moves=None):
+    steps = islice(play_game(build_agent(agent), "classic", seed), moves)
+    return Game(Dealer("classic", seed), (step.move.action for step in steps))
+
+
+def run_process(*arguments, **options):
+    return subprocess.run([*TILEGAME, *arguments], capture_output=True, text=True, **options)

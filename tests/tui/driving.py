@@ -1,0 +1,94 @@
+"""Ways to use the app through Textual's Pilot as a player would."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from tilegame.storage.starting import Wish
+from tilegame.tui.app import TilegameApp
+
+
+class Player:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def game(self):
+        return self.app.sitting.game
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.screen._compositor.render_strips())
+
+    @property
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+    async def press(self, *keys):
+        """All at once, as a fast typist's keys arrive."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await self.settle()
+
+    async def settle(self):
+        for _ in range(2):
+            await self.pilot.pause(0.003)
+
+    async def until(self, condition):
+        """The long limit is for a first compilation."""
+        check = (lambda: condition in self.text) if isinstance(condition, str) else condition
+        for _ in range(2_500):
+            if check():
+                return await self.settle()
+            await asyncio.sleep(0.02)
+        raise AssertionError(f"{condition} never came true on:\n{self.text}")
+
+    async def mouse(self, kind, point, button=1):
+        event = {"down": events.MouseDown, "move": events.MouseMove, "up": events.MouseUp}[kind]
+        self.app.post_message(event(None, *point, 0, 0, button, False, False, False, *point))
+        await self.settle()
+
+    async def click(self, point):
+        await self.mouse("down", point)
+        await self.mouse("up", point)
+
+    def find(self, text):
+        return next(
+            (row.index(text), y) for y, row in enumerate(self.text.split("\n")) if text in row
+        )
+
+    def cell(self, row, col):
+        area, scale = self.screen.board.area, self.screen.scale
+        return area.x + 2 + 2 * scale * col, area.y + scale * (row + 1)
+
+    def slot(self, slot):
+        area = self.screen.hand.area
+        return area.x + area.width * slot // 3 + 5, area.y + 3
+
+    async def place(self, move):
+        home = ["up"] * 9 + ["left"] * 9
+        await self.press(str(move.slot + 1), *home, *"j" * move.row, *"l" * move.col, "enter")
+
+    async def play_to_the_end(self):
+        while self.screen.may_place:
+            await self.press("enter")
+
+    async def choose(self, label):
+        index = next(
+            n for n, choice in enumerate(self.screen.shown) if choice.label.startswith(label)
+        )
+        await self.press("home", *["down"] * index, "enter")
+        await self.settle()
+
+
+@asynccontextmanager
+async def opened(first=None, size=(80, 24), **wish):
+    async with TilegameApp(first or Wish(**wish)).run_test(size=size, notifications=False) as pilot:
+        player = Player(pilot)
+        await player.settle()
+        yield player
