@@ -26,9 +26,7 @@ def main() -> None:
     for seed in SEEDS:
         mean, pulls = last_fifty_of_200(seed)
         share = pulls[best] / sum(pulls.values())
-        print(
-            f"seed {seed}: {mean:,.0f}, {mean / means[best]:.0%} of that; {share:.0%} of pulls on it"
-        )
+        print(f"seed {seed}: {mean:,.0f}, {mean / means[best]:.0%} of that; {share:.0%} of pulls")
 
 
 if __name__ == "__main__":

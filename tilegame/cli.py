@@ -2,14 +2,15 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, ArgumentCollection, CycloptsError, Parameter
 
 from tilegame.commands import bandit, evaluate, play, replay, solve, stats, study, train, watch
-from tilegame.engine.errors import TilegameError
+from tilegame.engine.errors import TilegameError, excerpt
 
 _INTERRUPTED, _BAD_USAGE, _CLOSED_PIPE = 130, 2, 141
 
@@ -20,11 +21,22 @@ def _version() -> str:
     return f"tilegame {version('tilegame')}"
 
 
+def _refuse_fractions(_app: App, _commands: object, arguments: ArgumentCollection) -> None:
+    """Cyclopts would round `--games 1.5` to 2."""
+    for argument in arguments:
+        if int in (argument.hint, *get_args(argument.hint)):
+            for token in argument.tokens:
+                if not re.fullmatch(r"[-+]?\d[\d_]{0,99}", token.value.strip()):
+                    found = excerpt(token.value)
+                    raise TilegameError(f"{argument.name} must be a whole number, not {found}")
+
+
 app = App(
     name="tilegame",
     help="The 1010! block puzzle in the terminal, with AI opponents. With no command, it plays.",
     version=_version,
-    help_format="plaintext",
+    help_format="plaintext",  # quicker to load than the Markdown that the commands use
+    config=_refuse_fractions,
     default_parameter=Parameter(negative_iterable=(), negative_bool=()),
     result_action="return_value",
     suppress_keyboard_interrupt=False,
@@ -41,7 +53,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "study": study.study,
 }
 for _order, (_name, _command) in enumerate(_COMMANDS.items()):
-    app.command(_command, name=_name, sort_key=_order)
+    app.command(_command, name=_name, sort_key=_order, help_format="markdown")
 
 
 @app.command(sort_key=len(_COMMANDS))

@@ -84,7 +84,7 @@ def run_testbed(
             for curves, final_regrets in pool.map(play, some):
                 totals += curves
                 squared_regret += float(final_regrets @ final_regrets)
-                on_runs(len(final_regrets))
+            on_runs(min(runs, some[-1] + _RUNS_A_BLOCK))
     regret, best_rate = totals / runs
     variances = squared_regret / runs - regret[-1] ** 2, best_rate[-1] * (1 - best_rate[-1])
     errors = (math.sqrt(max(0, variance) / max(1, runs - 1)) for variance in variances)

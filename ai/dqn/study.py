@@ -1,6 +1,5 @@
 """The study: which parts of the recipe matter, at an equal number of updates."""
 
-from collections.abc import Callable
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -62,9 +61,7 @@ class Result(NamedTuple):
     """Validation score by step."""
 
 
-def run_variant(
-    changes: dict[str, Any], steps: int, seed: int, games: int, on_step: Callable[[], None]
-) -> Result:
+def run_variant(changes: dict[str, Any], steps: int, seed: int, games: int) -> Result:
     """Train on the classic deal, then score the last model on fresh games of each deal."""
     checks = {steps * point // _CURVE_POINTS for point in range(1, _CURVE_POINTS + 1)}
     curve = {}
@@ -72,7 +69,6 @@ def run_variant(
         trainer.warm_up()
         for step in range(steps):
             trainer.step(step, step / steps)
-            on_step()
             if step + 1 in checks:
                 curve[step + 1] = trainer.score(trainer.model(), steps)
         agent = DqnAgent(trainer.model())

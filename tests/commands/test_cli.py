@@ -36,6 +36,8 @@ CHECKERED = ["#." * 5, ".#" * 5] * 5
         ("eval --agent random --games 0", "--games"),
         ("eval --agent random --games nan", "--games"),
         ("eval --agent random --games inf", "--games"),
+        ("eval --agent random --games 1.5", "--games must be a whole number"),
+        ("train --hidden 8 8.5", "--hidden must be a whole number"),
         ("eval --agent random --games 1 --rounds 1", "--rounds goes without"),
         ("eval --agent random --threads 0", "--threads"),
         ("eval --agent random --model shipped", "each --model needs"),

@@ -13,8 +13,8 @@ from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import save_settings
 
-pytest.importorskip("termios", reason="needs a pseudo-terminal")
-from benchmarks.terminal import in_terminal
+resource = pytest.importorskip("resource", reason="needs Linux or macOS")
+in_terminal = pytest.importorskip("benchmarks.terminal").in_terminal
 
 
 def saved_moves():
@@ -80,3 +80,14 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file" / "cache"))
     ran = run_process("eval", "--agent", "first-fit", "--games", "2", "--json")
     assert ran.stderr == "" and json.loads(ran.stdout)[0]["games"] == 2
+
+
+def test_it_runs_when_the_disk_fills_up(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # it would be cut short
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    ran = run_process("eval", "--agent", "first-fit", "--games", "2", "--json", preexec_fn=no_room)
+    assert json.loads(ran.stdout)[0]["games"] == 2

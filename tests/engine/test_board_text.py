@@ -35,6 +35,7 @@ def test_every_way_of_typing_gives_one_board(seed, filled, empty, comma, newline
         ([*ROWS, ROWS[0]], "row 10 \\(line 11\\) is one too many"),
         (["title", *ROWS[:3], "#...", *ROWS[4:]], "row 3 \\(line 5\\) has 4 cells"),
         ([ROWS[0][1:], *ROWS[1:]], "row 0 .* has 9 cells"),
+        (["#..", *ROWS[1:]], "row 0 .* has 3 cells"),
         (["o.........", *ROWS[1:]], "row 0 .* has 'o'"),
         ([*ROWS[:6], "#" * 10, *ROWS[7:]], "row 6 is already full"),
         (["..#......."] * 10, "column 2 is already full"),

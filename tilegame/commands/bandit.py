@@ -1,4 +1,5 @@
 import math
+from functools import partial
 from pathlib import Path
 
 from ai.bandit.policies import POLICY_NAMES, Policy, PolicyName
@@ -65,13 +66,11 @@ def bandit(
     if image:
         image_format(image)
     names, outcomes = list(dict.fromkeys(policy or POLICY_NAMES)), {}
-    with progress_bar() as bar:
-        task = bar.add_task("", total=len(names) * runs, unit="runs")
-        for name in names:
-            bar.update(task, description=name)
-            rule = Policy(POLICY_NAMES.index(name), first_pulls, float(epsilon), float(optimism))
+    for name in names:
+        rule = Policy(POLICY_NAMES.index(name), first_pulls, float(epsilon), float(optimism))
+        with progress_bar(runs, "runs") as report:
             outcomes[name] = run_testbed(
-                rule, rates, steps, runs, seed, workers, lambda done: bar.advance(task, done)
+                rule, rates, steps, runs, seed, workers, partial(report, name)
             )
     if as_json:
         print_json(bandit_report.as_list(outcomes))

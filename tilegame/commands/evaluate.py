@@ -116,10 +116,10 @@ def _trial(
 
 def _run(evaluation: "Evaluation", threads: int) -> None:
     trial = evaluation.trial
-    with progress_bar() as bar:
-        unit, total = ("rounds", trial.rounds) if trial.rounds else ("games", trial.games)
-        task = bar.add_task(evaluation.agent.name, total=total, unit=unit)
-        evaluation.run(threads, lambda: bar.update(task, completed=evaluation.done))
+    with progress_bar(
+        trial.rounds or trial.games or 0, "rounds" if trial.rounds else "games"
+    ) as report:
+        evaluation.run(threads, lambda: report(evaluation.agent.name, evaluation.done))
 
 
 def _recorder(

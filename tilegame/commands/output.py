@@ -1,13 +1,16 @@
 """Consoles, tables and progress bars that look the same in every command."""
 
 import json
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.progress import Progress
     from rich.table import Table
+
+_LOG_SECONDS = 15
 
 
 def new_console(stderr: bool = False) -> "Console":
@@ -35,15 +38,19 @@ def new_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> "Table"
     return table
 
 
-def progress_bar() -> "Progress":
-    """On standard error, and only in a terminal. Each task's `unit` names what it counts."""
+@contextmanager
+def progress_bar(total: int, unit: str) -> Iterator[Callable[[str, int], None]]:
+    """Gives a function to call with what is running and how much of the total is done.
+
+    It draws a bar on standard error, or without a terminal prints a line now and then.
+    """
     from rich import progress
 
-    console = new_console(stderr=True)
-    return progress.Progress(
+    console, logged_at = new_console(stderr=True), time.monotonic()
+    bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.TextColumn("{task.completed:,} of {task.total:,} {task.fields[unit]}"),
+        progress.TextColumn(f"{{task.completed:,}} of {total:,} {unit}"),
         progress.TimeRemainingColumn(),
         console=console,
         transient=True,
@@ -51,3 +58,14 @@ def progress_bar() -> "Progress":
         redirect_stdout=False,
         disable=not console.is_terminal,
     )
+    task = bar.add_task("", total=total)
+
+    def report(name: str, done: int) -> None:
+        nonlocal logged_at
+        bar.update(task, description=name, completed=done)
+        if bar.disable and time.monotonic() > logged_at + _LOG_SECONDS:
+            logged_at = time.monotonic()
+            console.print(f"{name}: {done:,} of {total:,} {unit}")
+
+    with bar:
+        yield report

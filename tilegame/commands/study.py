@@ -39,14 +39,12 @@ def study(
     folder = claim_run_folder("study", out)
     variants = {name: changes for group in VARIANTS.values() for name, changes in group.items()}
     results: Results = {}
-    with progress_bar() as bar:
-        task = bar.add_task("", total=len(variants) * seeds * steps, unit="steps")
+    with progress_bar(len(variants) * seeds, "runs") as report:
         for name, changes in variants.items():
-            bar.update(task, description=name)
-            results[name] = [
-                run_variant(changes, steps, seed, games, lambda: bar.advance(task))
-                for seed in range(1, seeds + 1)
-            ]
+            results[name] = []
+            for seed in range(1, seeds + 1):
+                report(name, sum(map(len, results.values())))
+                results[name].append(run_variant(changes, steps, seed, games))
             _save_scores(folder / "study.csv", results)  # so that Ctrl+C keeps the rows done
     _save_curves(folder / "study.png", results)
     headings = "variant", *(heading for deal in DEALS for heading in (deal, "range"))

@@ -5,7 +5,7 @@ from tilegame.engine.errors import TilegameError
 
 MAX_BYTES = 65_536
 _FILLED, _EMPTY = "#x1", ".-0"
-_SEPARATORS = ",;|\"'"
+_SEPARATORS = ",;|\"'`"
 
 
 def parse_board(content: bytes) -> Cells:
@@ -13,6 +13,8 @@ def parse_board(content: bytes) -> Cells:
     lines = content.decode("utf-8-sig", errors="replace").splitlines()
     rows = [(number, marks) for number, line in enumerate(lines, 1) if (marks := _marks(line))]
     title_lines = next((n for n, (_, marks) in enumerate(rows) if not _is_title(marks)), 0)
+    if len(rows) == SIZE and set(rows[0][1]) <= set(_FILLED + _EMPTY):
+        title_lines = 0  # a short first row
     titles, rows = rows[:title_lines], rows[title_lines:]
     for row, (number, marks) in enumerate(rows):
         _check_row(marks, f"row {row} (line {number})")

@@ -3,7 +3,9 @@
 import hashlib
 import os
 import tempfile
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
@@ -13,6 +15,7 @@ import numpy as np
 import platformdirs
 from llvmlite import ir
 from numba import int64
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, overload, register_jitable
 
 from tilegame.engine import jitable
@@ -21,12 +24,28 @@ from tilegame.engine.jitable import Function
 # No kernel allocates, so none needs reference counts on its arrays or checks for division by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {**_OPTIONS, "forceinline": True}
+_lock = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function on its first call. It runs without the GIL and may not allocate."""
-    compile_ = numba.njit(nogil=True, cache=_open_cache(), **_OPTIONS)
-    return cast(Function, compile_(function))
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    if folder := _cache_folder():
+        with _lock:  # the setting is Numba's own, and other code in the process may rely on it
+            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                dispatcher._cache = _OptionalCache(function)
+            finally:
+                numba.config.CACHE_DIR = usual
+    return cast(Function, dispatcher)
+
+
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """A full disk costs the next start some time, where Numba's own cache would raise."""
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
 
 
 def _register(function: Callable[..., Any], values: tuple[int, ...] | None) -> None:
@@ -42,8 +61,8 @@ def _substitute(function: Callable[..., Any], compiled: Callable[..., Any]) -> N
 
 
 @cache
-def _open_cache() -> bool:
-    """Point Numba at a folder named for the source, or return False if none can be written.
+def _cache_folder() -> Path | None:
+    """A folder named for the source, or None if none can be written.
 
     Numba alone would miss a change to a rule that a kernel in another file calls.
     """
@@ -53,9 +72,8 @@ def _open_cache() -> bool:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        return False
-    numba.config.CACHE_DIR = str(folder)
-    return True
+        return None
+    return folder
 
 
 def _source_fingerprint() -> str:

@@ -72,7 +72,7 @@ def _read_outline(content: bytes, name: str) -> tuple[Deal, list[Any]]:
     if record.get("seed") is not None and type(record["seed"]) is not int:
         raise TilegameError(f"{name} has a seed that is neither a whole number nor null")
     for deal in DEALS:
-        if str(record.get("deal")).lower() == deal:
+        if str(record.get("deal")).strip().lower() == deal:
             return deal, record["rounds"]
     found = excerpt(record.get("deal"))
     raise TilegameError(f"{name} has the deal {found}, not {' or '.join(DEALS)}")

@@ -11,6 +11,7 @@ from textual.filter import LineFilter
 
 from ai.agent import Agent
 from ai.registry import AgentOptions, build_agent
+from tilegame.engine.deal import Deal
 from tilegame.engine.errors import TilegameError
 from tilegame.engine.game import Game
 from tilegame.engine.seeds import fresh_seed
@@ -52,6 +53,7 @@ class TilegameApp(App[None]):
         self.settings, self.keymap = Settings(), Keymap({})
         super().__init__()
         self._first = first
+        self._asked_deal = first.deal if isinstance(first, Wish) else None
         self.keeper = Keeper(SavedGames(), self.tell)
         self.look = look_for(self.settings, not self.no_color)
         self.sitting: Sitting | None = None
@@ -80,7 +82,13 @@ class TilegameApp(App[None]):
         self.theme = f"tilegame-{settings.theme}"
         self.animation_level = "basic" if settings.animations else "none"
 
+    @property
+    def deal(self) -> Deal:
+        """For new games: that of the command line, until the setting is changed."""
+        return self._asked_deal or self.settings.deal
+
     def change_settings(self, **changes: Any) -> None:
+        self._asked_deal = changes.get("deal", self._asked_deal)
         self._adopt(replace(self.settings, **changes))
         for screen in self.screen_stack:
             if isinstance(screen, GameScreen):
@@ -125,7 +133,7 @@ class TilegameApp(App[None]):
             self.pop_screen()
 
     def start(self, wish: Wish) -> None:
-        self.play(self.keeper.start(wish, self.settings.deal))
+        self.play(self.keeper.start(wish, self.deal))
 
     def play(self, sitting: Sitting) -> None:
         while len(self.screen_stack) > 1:
@@ -143,7 +151,7 @@ class TilegameApp(App[None]):
         def begin() -> None:
             if not old.day:  # the daily game can be gone back to
                 self.keeper.set_aside(old)
-            self.play(wish.fresh(self.settings.deal))
+            self.play(wish.fresh(self.deal))
 
         if old.finished or not old.game.actions:
             begin()
@@ -181,4 +189,4 @@ class TilegameApp(App[None]):
         def build() -> list[Agent]:
             return [build_agent(name, AgentOptions(model=usual_model(name)))]
 
-        self._open(WatchScreen([name], build, self.settings.deal, fresh_seed()))
+        self._open(WatchScreen([name], build, self.deal, fresh_seed()))

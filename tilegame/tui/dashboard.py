@@ -81,7 +81,8 @@ class Dashboard:
             [row["done"] for row in checks], [row[name] for row in checks], self._look.accent
         )
         levels, number_format = (self._baselines, ",.0f") if name == "score" else ({}, ".2f")
-        limits = 1, max([*curve.ys, *levels.values()], default=1)
+        # The top baseline is left above the plot until the curve nears it.
+        limits = 1, 1.3 * max([*curve.ys, *sorted(levels.values())[:-1]], default=1)
         plot = draw_plot([curve], size, limits, self._look, levels, number_format)
         return [[words(title, bold=True)], *plot]
 

@@ -54,7 +54,8 @@ def draw_plot(
 
     named: dict[int, list[str]] = {}
     for name, level in (levels or {}).items():
-        named.setdefault(dot_row(level) // 4, []).append(f"{name} {level:{number_format}}")
+        label = f"{'↑ ' * (level > y_limit)}{name} {level:{number_format}}"
+        named.setdefault(dot_row(level) // 4, []).append(label)
     for row, names in named.items():
         label = f" {', '.join(names)}".rjust(columns, "╌")[-columns:]
         grid[row] = [words(mark, look.faint if mark == "╌" else look.muted) for mark in label]

@@ -1,6 +1,5 @@
 """Steps through a game, with the coach's verdict on each move."""
 
-import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -15,17 +14,16 @@ from tilegame.engine.rules import SLOTS
 from tilegame.storage.sitting import retry_from
 from tilegame.tui.advice import Adviser
 from tilegame.tui.drawing.board import BoardPicture, board_size, describe, largest_scale
-from tilegame.tui.drawing.charts import draw_bars
 from tilegame.tui.drawing.hand import draw_slots, slot_size
 from tilegame.tui.drawing.lines import Line, Lines, side_by_side, words
 from tilegame.tui.screens.base import Command, GameScreen
 from tilegame.tui.widgets.canvas import Canvas
 from tilegame.tui.widgets.key_bar import KeyHint
+from tilegame.tui.widgets.risk_graph import RiskGraph
 
 if TYPE_CHECKING:
     from ai.coach import Advice
 
-_LOWEST_RISK = 0.001
 _PAGE = 30
 _PLAY_SECONDS = 0.4
 
@@ -41,10 +39,9 @@ class ReviewScreen(GameScreen):
         self.advice: Advice | None = None
         self.playing = self.judged = False
         self.boards, self.hand, self.worst = Canvas("boards"), Canvas("hand"), Canvas("worst")
-        self.comment, self.graph = Canvas("comment"), Canvas("graph")
+        self.comment, self.graph = Canvas("comment"), RiskGraph(self.review)
         self._adviser, self._judge = Adviser(self.errand()), self.errand()
         self._scale, self._closed_down = 1, False
-        self._peaks: tuple[tuple[int, int], list[float]] = (0, 0), []
 
     def parts(self) -> Iterable[Widget]:
         return self.boards, self.hand, self.worst, self.comment, self.graph
@@ -139,7 +136,7 @@ class ReviewScreen(GameScreen):
         self.hand.draw(side_by_side(draw_slots(asked, self.look, played.slot if played else None)))
         self.worst.draw(self._worst_list())
         self.comment.draw(self._on_move(position, played) if played else self._on_ending(asked))
-        self.graph.draw(self._risk_graph())
+        self.graph.show(self.index, self.look)
 
     def _on_move(self, position: Position, played: Move) -> Lines:
         wrap, look, verdict = self.comment.wrap, self.look, self.review.verdict(self.index)
@@ -180,39 +177,6 @@ class ReviewScreen(GameScreen):
             lines.append([words(text, self.look.bad if verdict.fatal else self.look.warning, here)])
         return lines or self.worst.wrap("No mistakes." if self.judged else "", self.look.muted)
 
-    def _column_of(self, index: int) -> int:
-        return min(index * self.graph.area.width // max(1, self.moves), self.graph.area.width - 1)
-
-    def _column_peaks(self) -> list[float]:
-        """The highest risk among each column's moves, as far as they are judged."""
-        width, risks = self.graph.area.width, self.review.risks
-        if self._peaks[0] != (key := (width, len(risks))):
-            starts = [self._first_move_in(column) for column in range(width + 1)]
-            spans = [(min(starts[c], starts[c + 1] - 1), starts[c + 1]) for c in range(width)]
-            self._peaks = key, [max(risks[a:b]) for a, b in spans if 0 <= a < key[1]]
-        return self._peaks[1]
-
-    def _first_move_in(self, column: int) -> int:
-        return math.ceil(column * self.moves / self.graph.area.width)
-
-    def _risk_graph(self) -> Lines:
-        look, (width, height) = self.look, self.graph.area.size
-        peaks, cursor = self._column_peaks(), self._column_of(self.index)
-        worst = {self._column_of(index) for index in self.review.worst_moves}
-        shares = [max(0, 1 - math.log(risk) / math.log(_LOWEST_RISK)) for risk in peaks]
-        colours = [
-            look.text if column == cursor else look.warning if column in worst else look.accent
-            for column in range(len(peaks))
-        ]
-        marks = "".join("▼" if column in worst else " " for column in range(width))
-        state = "click or drag to scrub" if self.judged else f"judged {len(self.review.risks):,}"
-        return [
-            [words(marks, look.warning)],
-            *draw_bars(shares, colours, height - 3),
-            [words("─" * cursor, look.faint), words("▲"), words("─" * width, look.faint)],
-            [words(f"Risk after each move, 0.1% to 100% on a log scale · {state}", look.muted)],
-        ]
-
     def pressed(self, event: events.MouseDown) -> None:
         self._scrub(event.screen_offset)
         if (point := self.worst.local(event.screen_offset)) is not None:
@@ -226,10 +190,7 @@ class ReviewScreen(GameScreen):
 
     def _scrub(self, pointer: Offset) -> None:
         if (point := self.graph.local(pointer)) is not None:
-            marked = [
-                index for index in self.review.worst_moves if self._column_of(index) == point.x
-            ]
-            self.go_to(marked[0] if marked else self._first_move_in(point.x + 1) - 1)
+            self.go_to(self.graph.move_at(point.x))
 
     def action_left(self) -> None:
         self.go_to(self.index - 1)

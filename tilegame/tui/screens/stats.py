@@ -32,7 +32,7 @@ class StatsScreen(GameScreen):
         super().__init__()
         self.page = self.row = 0
         self.tabs, self.chart, self.table = Canvas("tabs"), Canvas("chart"), Canvas("table")
-        self._games, self._room = games, Region()
+        self._games = games
         self._count, self._scores = stats.game_count(games), stats.recent_scores(games, 120)
         self._bests = stats.bests(games)
         self._standings = stats.standings(games), stats.standings(games, assisted=True)
