@@ -65,7 +65,16 @@ def test_two_copies_of_one_game_are_both_kept(games):
         assert not move(theirs, others) and not move(mine, games)
     for sitting in (mine, theirs):
         assert games.load(sitting.id).game.actions == sitting.game.actions
-    assert theirs.assisted and not mine.assisted
+
+
+def test_a_first_daily_try_that_goes_on_after_practice_is_assisted(games):
+    first = sitting_for(Wish(daily=True), games, "classic")
+    move(first, games)
+    assert not first.assisted
+    move(sitting_for(Wish(daily=True, new=True), games, "classic"), games)
+    assert not games.load(first.id).assisted
+    move(first, games)
+    assert first.assisted and games.load(first.id).assisted
 
 
 def test_a_full_disk_loses_nothing_once_there_is_room(games):

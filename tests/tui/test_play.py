@@ -169,7 +169,10 @@ async def test_settings_and_keys_apply_at_once_and_persist():
         await player.choose("Rebind keys")
         await player.choose("Place or choose")
         await player.press("u")
-        assert "cannot be both" in player.text
+        assert '"Undo" is now Space' in player.text
+        await player.choose("Move left")
+        await player.press("a")
+        assert player.app.keymap.labels("left") == "a ←"
         await player.choose("Place or choose")
         await player.press("x")
     async with opened() as player:

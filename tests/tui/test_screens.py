@@ -112,7 +112,13 @@ async def test_stats_reviews_exports_and_continues(tmp_path):
         await player.press("escape")
         await player.press("tab")
         assert str(max(played("random", seed).position.score for seed in range(29))) in player.text
-        await player.press("tab", "tab", "c")
+        await player.press("tab", "tab", "enter")
+        await player.press("left")
+        await player.until(lambda: player.screen.advice)
+        assert "keeps quiet" in player.text and "1 1" not in player.text
+        assert player.screen.game.dealer.seed is None
+        await player.press("escape")
+        await player.press("c")
         assert player.game.actions == played("random", 29, 5).actions
 
 

@@ -20,7 +20,7 @@ def replay(file: Path | None = None, /, *, game: int | None = None, as_json: Jso
     """
     if file and game is not None:
         raise TilegameError("give a record or --game, not both")
-    played, name = (load_record(file), file.name) if file else _saved_game(game)
+    played, name, in_play = (load_record(file), file.name, False) if file else _saved_game(game)
     if as_json:
         end = played.position
         moves = len(played.actions)
@@ -33,14 +33,15 @@ def replay(file: Path | None = None, /, *, game: int | None = None, as_json: Jso
 
     from tilegame.tui.screens.review import ReviewScreen
 
-    launch(lambda: ReviewScreen(played, name))
+    launch(lambda: ReviewScreen(played, name, in_play))
 
 
-def _saved_game(number: int | None) -> tuple[Game, str]:
+def _saved_game(number: int | None) -> tuple[Game, str, bool]:
     from tilegame.storage.games import SavedGames
 
     with closing(SavedGames()) as games:
         number = games.latest_id() if number is None else number
         if number is None:
             raise TilegameError("there is no saved game yet: play one, or name a record")
-        return games.load(number).game, f"game {number}"
+        sitting = games.load(number)
+    return sitting.game, f"game {number}", sitting.awaits_player

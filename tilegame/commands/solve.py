@@ -10,7 +10,7 @@ from tilegame.engine.bitboard import Cells
 from tilegame.engine.board_text import MAX_BYTES, parse_board
 from tilegame.engine.errors import TilegameError
 from tilegame.engine.files import read_file, read_limited
-from tilegame.engine.pieces import Piece, UnknownPieceError, piece_named
+from tilegame.engine.pieces import PIECES, Piece, UnknownPieceError, piece_named
 from tilegame.engine.position import Position, hand_of
 from tilegame.engine.rules import SLOTS
 
@@ -91,6 +91,8 @@ def _pieces_named(names: list[str]) -> list[Piece]:
 def _read_board(name: str) -> Cells:
     if name == "-":
         return parse_board(read_limited(sys.stdin.buffer, MAX_BYTES, "the board on standard input"))
+    if name in map(str, PIECES) and not Path(name).exists():
+        raise TilegameError(f"the board comes before the pieces, as in: solve board.txt {name}")
     content = read_file(Path(name), MAX_BYTES, "board")
     try:
         return parse_board(content)

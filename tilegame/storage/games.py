@@ -54,14 +54,18 @@ class SavedGames:
             ).rowcount
             saved_id = sitting.id
             if not updated:
-                if sitting.day and self.first_daily_id(sitting.day):
-                    row["assisted"] = True  # only the day's first try counts
                 saved_id = self._connection.execute(
                     f"INSERT INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
                 ).lastrowid
+            if sitting.day and self._has_other_try(saved_id, sitting.day):
+                row["assisted"] = True  # its hands may have been seen
+                self.query("UPDATE games SET assisted = 1 WHERE id = ?", saved_id)
         split_off = sitting.id not in (None, saved_id)
         sitting.id, sitting.revision, sitting.assisted = saved_id, row["revision"], row["assisted"]
         return split_off
+
+    def _has_other_try(self, game_id: int | None, day: date) -> bool:
+        return bool(self.query("SELECT 1 FROM games WHERE day = ? AND id != ?", str(day), game_id))
 
     def set_aside(self, game_id: int) -> None:
         """Keep an unfinished game in the history, but no longer resume it unasked."""

@@ -48,13 +48,10 @@ def load_settings() -> Settings:
             allowed = " or ".join(map(json.dumps, choices))
             raise TilegameError(f'"{name}" in {path} must be {allowed}, not {excerpt(value)}')
     keys = stored.get("keys", {})
-    if not isinstance(keys, dict) or not all(map(_is_key_list, keys.values())):
-        raise TilegameError(f'"keys" in {path} must give each action its keys, such as "left,h"')
+    for action, listed in keys.items() if isinstance(keys, dict) else [("each action", None)]:
+        if not isinstance(listed, str) or not all(key.strip() for key in listed.split(",")):
+            raise TilegameError(f'"keys" in {path} must give {action} its keys, such as "left,h"')
     return Settings(**values, keys=keys)
-
-
-def _is_key_list(keys: object) -> bool:
-    return isinstance(keys, str) and all(key.strip() for key in keys.split(","))
 
 
 def save_settings(**changes: Any) -> None:

@@ -69,7 +69,13 @@ def retry_from(game: Game, moves: int) -> Sitting:
     return Sitting(Game(dealer, game.actions[:moves]), assisted=True)
 
 
+def without_future(game: Game) -> Game:
+    """A copy that knows only the hands dealt so far, as a record does."""
+    hands = [game.dealer.hand(number) for number in range(1, game.position.round + 1)]
+    return Game(Dealer(game.dealer.deal, None, hands), game.actions)
+
+
 def share_line(sitting: Sitting) -> str:
     position = sitting.game.position
-    note = ", assisted" if sitting.assisted else ""
+    note = ", unfinished" * (not sitting.finished) + ", assisted" * sitting.assisted
     return f"tilegame daily {sitting.day}: {position.score:,} points, round {position.round}{note}"

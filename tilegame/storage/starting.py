@@ -47,7 +47,7 @@ def sitting_for(wish: Wish, games: SavedGames, usual_deal: Deal) -> Sitting:
     unfinished = games.latest_id(status="playing", **wish.columns())
     if unfinished is not None and not wish.new:
         return games.load(unfinished)
-    if unfinished is not None:
+    if unfinished is not None and not wish.daily:
         games.set_aside(unfinished)
     sitting = wish.fresh(usual_deal)
     if sitting.day and games.first_daily_id(sitting.day):

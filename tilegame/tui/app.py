@@ -13,11 +13,10 @@ from ai.agent import Agent
 from ai.registry import AgentOptions, build_agent
 from tilegame.engine.deal import Deal
 from tilegame.engine.errors import TilegameError
-from tilegame.engine.game import Game
 from tilegame.engine.seeds import fresh_seed
 from tilegame.storage.games import SavedGames
 from tilegame.storage.models import usual_model
-from tilegame.storage.settings import Settings, load_settings, save_settings, settings_path
+from tilegame.storage.settings import Settings, load_settings, save_settings
 from tilegame.storage.sitting import Sitting
 from tilegame.storage.starting import Wish
 from tilegame.tui.dialogs.base import Choice, ChoiceDialog, Dialog, TextDialog
@@ -58,6 +57,7 @@ class TilegameApp(App[None]):
         self.look = look_for(self.settings, not self.no_color)
         self.sitting: Sitting | None = None
         """The game played last."""
+        self.daily: Sitting | None = None
         self.last_error: TilegameError | None = None
 
     def on_mount(self) -> None:
@@ -66,7 +66,7 @@ class TilegameApp(App[None]):
         try:
             self._adopt(load_settings())
         except TilegameError as error:
-            self.tell(f"Using the usual settings and leaving {settings_path()} as it is: {error}.")
+            self.tell(f"Your settings are not in use: {error}.")
             self._adopt(Settings())
         if isinstance(self._first, Wish):
             self.start(self._first)
@@ -98,7 +98,7 @@ class TilegameApp(App[None]):
         try:
             save_settings(**changes)
         except TilegameError as error:
-            self.tell(f"The change lasts only until you quit: {error}.")
+            self.tell(f"The change was not saved: {error}.")
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *([_ASCII] if self.settings.ascii else [])]
@@ -138,7 +138,7 @@ class TilegameApp(App[None]):
     def play(self, sitting: Sitting) -> None:
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        self.sitting = sitting
+        self.sitting, self.daily = sitting, sitting if sitting.day else self.daily
         self.push_screen(MatchScreen(sitting) if sitting.match else SoloScreen(sitting))
 
     def play_again(self) -> None:
@@ -173,8 +173,8 @@ class TilegameApp(App[None]):
     def open_help(self) -> None:
         self.push_screen(help_dialog(self.game_screen.PLACE, self.keymap, self.look))
 
-    def open_review(self, game: Game, name: str) -> None:
-        self._open(ReviewScreen(game, name))
+    def open_review(self, sitting: Sitting, name: str) -> None:
+        self._open(ReviewScreen(sitting.game, name, sitting.awaits_player))
 
     def open_stats(self) -> None:
         try:

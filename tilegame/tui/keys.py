@@ -7,6 +7,7 @@ from tilegame.engine.errors import TilegameError
 
 PLACES = ("play", "watch", "review", "stats", "solve")
 _BOARDS = ("play", "review", "stats", "solve")
+_ARROWS = ("left", "right", "up", "down")
 RESERVED = ("ctrl+c", "ctrl+p", "ctrl+q")
 
 
@@ -96,6 +97,17 @@ class Keymap:
     def action(self, place: str, key: str) -> str | None:
         """A capital does what its small letter does, unless it has an action of its own."""
         return self._actions.get((place, key)) or self._actions.get((place, key.lower()))
+
+    def changes_to_bind(self, action: str, key: str) -> dict[str, str]:
+        """The new keys of each action affected. Arrows stay, and a key in use is swapped."""
+        own = self._keys[action]
+        changes = {action: [key, *(old for old in own if old in _ARROWS and old != key)]}
+        freed = [old for old in own if old not in changes[action]]
+        for place in ACTIONS[action].places:
+            if (other := self._actions.get((place, key), action)) != action:
+                left = [old for old in self._keys[other] if old != key]
+                changes[other] = left or freed[-1:] or [key]
+        return {name: ",".join(keys) for name, keys in changes.items()}
 
     def label(self, action: str) -> str:
         return key_label(self._keys[action][0])

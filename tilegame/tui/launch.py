@@ -31,9 +31,9 @@ def launch(first: "Wish | Callable[[], GameScreen]") -> None:
     gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: app.call_later(app.exit))
     app.run()
-    sitting, status = app.sitting, app.return_code or 0
-    if sitting and sitting.day and sitting.finished:
-        print(app.keeper.daily_result(sitting))
+    daily, status = app.daily, app.return_code or 0
+    if daily and daily.finished:
+        print(app.keeper.daily_result(daily))
     if trouble := app.keeper.trouble or app.last_error:
         print(f"tilegame: {trouble}", file=sys.stderr)
         status = status or int(app.last_error is not None)

@@ -21,7 +21,7 @@ _TITLES = {
     "danger_gauge": "Danger gauge",
     "deal": "Deal for new games",
 }
-_PROMPT = "Choose an action, then press its new key."
+_PROMPT = "Choose an action, then press its new key. A key in use is swapped."
 
 
 def setting_choices(app: "TilegameApp") -> list[Choice]:
@@ -58,7 +58,8 @@ class KeysDialog(ChoiceDialog):
             return
         event.stop().prevent_default()
         action, self._rebinding = self._rebinding, None
-        keys = self.tilegame.settings.keys | {action: event.key}
+        changes = self.tilegame.keymap.changes_to_bind(action, event.key)
+        keys = self.tilegame.settings.keys | changes
         self.say(_PROMPT)
         if event.key != "escape":
             try:
@@ -68,3 +69,5 @@ class KeysDialog(ChoiceDialog):
                 return
             self.tilegame.change_settings(keys=keys)
             self.relist()
+            for other in changes.keys() - {action}:
+                self.say(f'"{ACTIONS[other].meaning}" is now {self.tilegame.keymap.labels(other)}.')

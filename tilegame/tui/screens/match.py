@@ -99,7 +99,7 @@ class MatchScreen(PlayScreen):
             scores = f"{match.player.position.score:,} to {match.rival.position.score:,}"
             return wrap(f"{_OUTCOMES[match.result]} {scores}.", self.look.warning, bold=True)
         if self.failure:
-            return wrap("The opponent has failed, so the match is on hold.", self.look.bad)
+            return wrap("The opponent failed. Continue this match from the history.", self.look.bad)
         if match.done(match.player):
             return wrap(f"Your score stands while {self.opponent} plays on.", self.look.muted)
         return wrap(self.message, self.look.warning, bold=True)
@@ -161,5 +161,6 @@ class MatchScreen(PlayScreen):
     def _rival_failed(self, error: TilegameError) -> None:
         self.failure = str(error)
         self.aim.set(None)
+        self.tilegame.keeper.set_aside(self.sitting)  # or every start would meet the same error
         self.tilegame.report(error)
         self.redraw()

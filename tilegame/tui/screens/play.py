@@ -146,7 +146,7 @@ class PlayScreen(PlacingScreen):
 
     def action_review(self) -> None:
         if self.sitting.finished:
-            self.tilegame.open_review(self.sitting.game, self.name_of_game())
+            self.tilegame.open_review(self.sitting, self.name_of_game())
         else:
             self.message = "The review opens when the game is over."
 

@@ -1,5 +1,6 @@
 """Steps through a game, with the coach's verdict on each move."""
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from ai.review import Review
 from tilegame.engine.game import Game
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
-from tilegame.storage.sitting import retry_from
+from tilegame.storage.sitting import retry_from, without_future
 from tilegame.tui.advice import Adviser
 from tilegame.tui.drawing.board import BoardPicture, board_size, describe, largest_scale
 from tilegame.tui.drawing.hand import draw_slots, slot_size
@@ -31,8 +32,11 @@ _PLAY_SECONDS = 0.4
 class ReviewScreen(GameScreen):
     PLACE = "review"
 
-    def __init__(self, game: Game, name: str) -> None:
+    def __init__(self, game: Game, name: str, in_play: bool = False) -> None:
+        """A game that is `in_play` gives away neither its next hands nor the plan for this one."""
         super().__init__()
+        game = without_future(game) if in_play else game
+        self._secret_from = SLOTS * (game.position.round - 1) if in_play else math.inf
         self.game, self.review, self._game_name = game, Review(game), name
         self.index = self.moves = len(game.actions)
         """The move on show. One past the last move shows the end of the game."""
@@ -128,9 +132,11 @@ class ReviewScreen(GameScreen):
         )
         if played:
             yours.ghost(played)
-        if self.advice and (played or position.over):  # no free hint for a game that can go on
+        if self.advice and self.index < self._secret_from:
             coachs.plan(self.advice.moves)
-        titles = ("Played", "Planner") if played else ("Final board", "Last hand")
+        titles = "Played", "Planner"
+        if not played:
+            titles = ("Final board", "Last hand") if position.over else ("Latest board", "Planner")
         boards = [yours.draw(self._scale, titles[0]), coachs.draw(self._scale, titles[1])]
         self.boards.draw(side_by_side(boards))
         self.hand.draw(side_by_side(draw_slots(asked, self.look, played.slot if played else None)))
@@ -141,6 +147,8 @@ class ReviewScreen(GameScreen):
     def _on_move(self, position: Position, played: Move) -> Lines:
         wrap, look, verdict = self.comment.wrap, self.look, self.review.verdict(self.index)
         lines = wrap(f"Played {describe(position, played)}.")
+        if self.index >= self._secret_from:
+            return lines + wrap("This hand is still in play, so the coach keeps quiet.", look.muted)
         if not (verdict and self.advice):
             return lines + wrap("The coach is thinking…", look.muted)
         lines += wrap(f"The planner plays {describe(position, self.advice.moves[0])}.")

@@ -163,7 +163,7 @@ class StatsScreen(GameScreen):
         self._go(self._count + len(self._summary()))
 
     def action_choose(self) -> None:
-        self._with_chosen(lambda saved: self.tilegame.open_review(saved.game, f"game {saved.id}"))
+        self._with_chosen(lambda saved: self.tilegame.open_review(saved, f"game {saved.id}"))
 
     def action_continue(self) -> None:
         self._with_chosen(self.tilegame.play)

@@ -42,7 +42,7 @@ class Lane:
             column = max(width, NOTES_WIDTH + 1)
             left = room.x + (room.width - column - hand_width) // 2
             top = room.y + max(0, room.height - height - _NOTES_HEIGHT) // 2
-            self.notes.put(left + 1, top + height, column - 1, room.bottom - top - height)
+            self.notes.put(left, top + height, column - 1, room.bottom - top - height)
             hand_left = left + column
         self.board.put(left, top, width, height)
         self.hand.put(hand_left, top, hand_width, min(hand_height, room.height))
