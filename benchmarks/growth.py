@@ -30,6 +30,7 @@ def _cost(*arguments: str) -> tuple[float, float]:
 
 
 def _growth(what: str, size: int, cost: Callable[[int], tuple[float, float]]) -> Figure:
+    cost(size)  # so that neither figure includes compiling
     small, large = (
         f"{seconds:.2f} s, {memory:.0f} MB" for seconds, memory in map(cost, (size, 10 * size))
     )

@@ -36,7 +36,7 @@ def test_settings():
 
 def test_a_model_and_the_list_of_runs(cli):
     [result] = cli("eval", "--agent", "dqn", "--games", 3, "--json").json
-    assert (result["source"], result["points"]) == ("your run tiny", 464)
+    assert (result["source"], result["points"]) == ("your run tiny", 442)
 
 
 def test_an_unfinished_run(cli, home, monkeypatch):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.dqn.buffer import SAMPLE, Samples
-from ai.dqn.reward import reward
+from ai.dqn.reward import Rewarding, reward
 from ai.dqn.view import View, first_output, look
 from ai.observation import write_cells
 from ai.weights import Floats
@@ -60,22 +60,22 @@ def _encode(samples: Samples, view: View, cells: Floats, pieces: Integers, moves
         moves.counts[row] = listed
 
 
-def price(samples: Samples, moves: Moves, view: View, by_points: bool) -> Floats:
+def price(samples: Samples, moves: Moves, view: View, rule: Rewarding) -> Floats:
     """The reward of each listed move, at its output. Other entries are left unset."""
     rewards = np.empty((len(samples), ACTIONS), np.float32)
-    _price(samples, moves, view, by_points, rewards)
+    _price(samples, moves, view, rule, rewards)
     return rewards
 
 
 @kernel
-def _price(samples: Samples, moves: Moves, view: View, by_points: bool, rewards: Floats) -> None:
+def _price(samples: Samples, moves: Moves, view: View, rule: Rewarding, rewards: Floats) -> None:
     for row in range(len(samples)):
         board = samples[row].top, samples[row].bottom
         for output in moves.outputs[row, : moves.counts[row]]:
             slot = output // CELL_COUNT
             piece = piece_in(samples[row].hand, slot)
             after, points = place(board, piece, output - first_output(view, slot, piece))
-            rewards[row, output] = reward(board, piece, after, points, by_points)
+            rewards[row, output] = reward(rule, board, piece, after, points)
 
 
 def best_outputs(values: Floats, moves: Moves, count: int) -> Integers:

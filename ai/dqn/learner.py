@@ -12,6 +12,7 @@ from ai.dqn.batches import Integers, Moves
 from ai.dqn.buffer import SAMPLE, ReplayBuffer, Samples
 from ai.dqn.loss import add_future, loss_and_gradient
 from ai.dqn.network import QNetwork
+from ai.dqn.reward import Rewarding
 from ai.dqn.settings import DqnSettings
 from ai.dqn.view import View
 from ai.weights import Floats
@@ -27,11 +28,12 @@ class Learner:
     def __init__(self, settings: DqnSettings, device: torch.device) -> None:
         self.settings, self.device = settings, device
         self.view = View(settings.sort_hand, settings.turn_board, settings.centre_outputs)
+        self.rewarding = Rewarding(settings.reward == "points", float(settings.size_credit))
         self._seed = draw(settings.seed or 0, TRAINING)
         self.online = QNetwork(settings, torch.Generator().manual_seed(self._seed)).to(device)
         self.target = copy.deepcopy(self.online).requires_grad_(False)
         self.weights = [weight for weight in self.online.parameters() if weight.requires_grad]
-        self.optimiser = torch.optim.RMSprop(self.weights, foreach=True)
+        self.optimiser = torch.optim.RMSprop(self.weights, momentum=settings.momentum, foreach=True)
         self.buffer = ReplayBuffer(settings.buffer)
         self.games = np.zeros(settings.games, SAMPLE)
         self.helper = ThreadPoolExecutor(1, initializer=torch.set_flush_denormal, initargs=(True,))
@@ -64,13 +66,7 @@ class Learner:
 
         for weight, first, second in zip(self.weights, gradients, other_gradients, strict=True):
             weight.grad = first.add_(second)
-        self.optimiser.param_groups[0]["lr"] = learning_rate
-        self.optimiser.step()
-        with torch.no_grad():
-            for lagging, leading in zip(
-                self.target.parameters(), self.online.parameters(), strict=True
-            ):
-                lagging.lerp_(leading, settings.target_step)
+        self.descend(learning_rate)
         return {"loss": loss + other_loss, "epsilon": epsilon, "learning_rate": learning_rate}
 
     def play(self, games: Samples, epsilon: float, seed: int) -> Samples:
@@ -88,18 +84,23 @@ class Learner:
             moves.outputs[:, 0], moves.counts[:] = batch["output"], 1
         targets = self.targets(batch, moves)
 
+        # The last piece of a hand has no stand-in, so a poor place for it is always played.
+        emphasis = 1 / (pieces > 0).sum(axis=1) if settings.weigh_by_hand else np.ones(len(batch))
+
         q = self.online(self._tensor(cells), self._tensor(pieces))
         slopes, scratch = np.zeros_like(targets), np.empty((2, ACTIONS), np.float32)
         ranking, temperature = float(settings.ranking), float(settings.temperature)
         values = q.detach().cpu().numpy()
-        loss = loss_and_gradient(values, targets, moves, ranking, temperature, slopes, scratch)
+        loss = loss_and_gradient(
+            values, targets, moves, emphasis, ranking, temperature, slopes, scratch
+        )
         gradients = torch.autograd.grad(q, self.weights, self._tensor(slopes).div_(batch_size))
         return loss / batch_size, gradients
 
     def targets(self, batch: Samples, moves: Moves) -> Floats:
         """What each move's Q-value should be: its reward, plus γ times the next value."""
         settings = self.settings
-        targets = batches.price(batch, moves, self.view, settings.reward == "points")
+        targets = batches.price(batch, moves, self.view, self.rewarding)
         if settings.gamma:
             count = settings.lookahead if settings.all_moves else 1
             looked_at = batches.best_outputs(targets, moves, count)
@@ -116,6 +117,18 @@ class Learner:
         else:
             best = q.max(axis=1)
         return np.where(moves.counts > 0, best, np.float32(0))
+
+    def descend(self, learning_rate: float) -> None:
+        """Step down the gradient, and draw the target network a little way after."""
+        self.optimiser.param_groups[0]["lr"] = learning_rate
+        self.optimiser.step()
+        with torch.no_grad():
+            for layer in self.online.layers:
+                layer.weight.mul_(1 - learning_rate * self.settings.weight_decay)
+            for lagging, leading in zip(
+                self.target.parameters(), self.online.parameters(), strict=True
+            ):
+                lagging.lerp_(leading, self.settings.target_step)
 
     def epsilon(self, progress: float) -> float:
         settings = self.settings

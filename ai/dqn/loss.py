@@ -49,12 +49,13 @@ def loss_and_gradient(
     q: Floats,
     targets: Floats,
     moves: Moves,
+    emphasis: NDArray[np.float64],
     ranking: float,
     temperature: float,
     gradient: Floats,
     scratch: Floats,
 ) -> float:
-    """The summed loss of the positions. Its slope for each Q-value is added to `gradient`.
+    """The positions' losses times their `emphasis`, summed. The slopes are added to `gradient`.
 
     A position's loss has two terms. The Huber loss of Q - target, averaged over its moves, is
     Q-learning's. The cross-entropy between the softmaxes of the targets and of the Q-values
@@ -64,7 +65,7 @@ def loss_and_gradient(
     believed, wanted = scratch[0], scratch[1]
     for row in range(len(q)):
         outputs = moves.outputs[row, : moves.counts[row]]
-        share = 1 / len(outputs)
+        share, weight = emphasis[row] / len(outputs), emphasis[row] * ranking
         for output in outputs:
             error = q[row, output] - targets[row, output]
             clipped = max(-1.0, min(1.0, error))
@@ -76,10 +77,10 @@ def loss_and_gradient(
             favourite, gap = 0, 0.0
             for index in range(len(outputs)):
                 slope = believed[index] - wanted[index]
-                gradient[row, outputs[index]] += ranking * sharpness * slope
+                gradient[row, outputs[index]] += weight * sharpness * slope
                 gap -= wanted[index] * q[row, outputs[index]]
                 favourite = index if believed[index] > believed[favourite] else favourite
             # -Σ wanted·log(believed), with a single logarithm.
             gap += q[row, outputs[favourite]]
-            loss += ranking * (sharpness * gap - math.log(believed[favourite]))
+            loss += weight * (sharpness * gap - math.log(believed[favourite]))
     return loss

@@ -29,12 +29,16 @@ class QNetwork(nn.Module):
         self.second = nn.Linear(first, second)
         self.last = nn.Linear(second, ACTIONS)
         with torch.no_grad():
-            for layer in (self.first, self.second, self.last):
+            for layer in self.layers:
                 bound = layer.in_features**-0.5
                 layer.weight.uniform_(-bound, bound, generator=generator)
                 layer.bias.uniform_(-bound, bound, generator=generator)
             if settings.wired_start:
                 self._wire()
+
+    @property
+    def layers(self) -> tuple[nn.Linear, ...]:
+        return self.first, self.second, self.last
 
     def forward(self, cells: Tensor, pieces: Tensor) -> Tensor:
         codes = nn.functional.embedding(pieces + self.slot_starts, self.piece_codes)

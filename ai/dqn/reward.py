@@ -1,5 +1,7 @@
 """What a move earns in training."""
 
+from typing import NamedTuple
+
 from ai.tidiness import edges
 from tilegame.engine.bitboard import Cells, count
 from tilegame.engine.jitable import jitable
@@ -7,19 +9,23 @@ from tilegame.engine.rules import size_of
 
 _SCALE = 30
 """Brings rewards to about ±1."""
+_EDGES_A_CLEARED_CELL = 1.5
+
+
+class Rewarding(NamedTuple):
+    by_points: bool
+    size_credit: float
 
 
 @jitable
-def _clutter(board: Cells) -> float:
-    return edges(board) + 1.5 * count(board)
-
-
-@jitable
-def reward(before: Cells, piece: int, after: Cells, points: int, by_points: bool) -> float:
+def reward(rule: Rewarding, before: Cells, piece: int, after: Cells, points: int) -> float:
     """Points say little: all places for a piece score the same, unless one clears a line.
 
-    Tidiness tells every place apart. The credit for size makes large pieces go first.
+    Tidiness tells every place apart. The credit for size all but fixes the order of the hand,
+    which leaves the network to learn where a piece goes, and not also which piece.
     """
-    if by_points:
+    if rule.by_points:
         return points / _SCALE
-    return (_clutter(before) - _clutter(after) + 3 * size_of(piece)) / _SCALE
+    cleared = count(before) + size_of(piece) - count(after)
+    tidier = edges(before) - edges(after) + _EDGES_A_CLEARED_CELL * cleared
+    return (tidier + rule.size_credit * size_of(piece)) / _SCALE

@@ -11,12 +11,15 @@ Reward = Literal["tidiness", "points"]
 _LIMITS = {
     "gamma": (0, 0.999),
     "learning_rate": (1e-9, 1_000_000),
+    "momentum": (0, 0.999),
+    "weight_decay": (0, 100),
     "batch": (2, 8_192),
     "games": (2, 8_192),
     "buffer": (2, 2_000_000),
     "epsilon_start": (0, 1),
     "epsilon_end": (0, 1),
     "epsilon_decay": (0.000001, 1),
+    "size_credit": (0, 100),
     "target_step": (0.000001, 1),
     "lookahead": (1, 8),
     "ranking": (0, 100),
@@ -28,10 +31,14 @@ _LIMITS = {
 class DqnSettings(RunSettings):
     hidden: tuple[int, int] = (128, 128)
     """The sizes of the two hidden layers."""
-    gamma: float = 0.5
+    gamma: float = 0.8
     """γ: how much the next position's value counts beside a move's own reward."""
-    learning_rate: float = 0.0012
+    learning_rate: float = 0.0002
     """RMSprop's largest step size."""
+    momentum: float = 0.9
+    """The share of each step that RMSprop carries into the next."""
+    weight_decay: float = 0.2
+    """Each update shrinks the weights by this times the learning rate."""
     batch: int = 512
     """Positions learned from in one update."""
     games: int = 256
@@ -46,6 +53,8 @@ class DqnSettings(RunSettings):
     """The share of the run over which ε falls."""
     reward: Reward = "tidiness"
     """What a move earns: how much tidier it leaves the board, or the game's points."""
+    size_credit: float = 5.5
+    """With the tidiness reward: a credit for each cell of the piece, so large pieces go first."""
     target_step: float = 0.02
     """How far the target network moves towards the learning one each update. 1 is no lag at all."""
     replay: bool = True
@@ -58,8 +67,10 @@ class DqnSettings(RunSettings):
     """With --all-moves: how many of the best-rewarded moves get their own next-position value."""
     ranking: float = 1.0
     """With --all-moves: the weight of the loss that ranks a position's moves. 0 turns it off."""
-    temperature: float = 0.08
+    temperature: float = 0.06
     """How close two targets are when the ranking treats them as about equal."""
+    weigh_by_hand: bool = True
+    """Count a position for more, the fewer pieces are left in its hand."""
     turn_board: bool = True
     """Show the network each position in one standard turn of its eight."""
     sort_hand: bool = True

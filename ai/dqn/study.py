@@ -15,6 +15,10 @@ _TEXTBOOK: dict[str, Any] = {
     "all_moves": False,
     "reward": "points",
     "gamma": 0.9,
+    "learning_rate": 0.001,
+    "momentum": 0,
+    "weight_decay": 0,
+    "weigh_by_hand": False,
     "turn_board": False,
     "sort_hand": False,
     "centre_outputs": False,
@@ -32,8 +36,10 @@ VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
     "The learning signal": {
         "our recipe": {},
         "points as the reward": {"reward": "points"},
+        "no credit for size": {"size_credit": 0},
         "one move a sample": {"all_moves": False},
         "no ranking loss": {"ranking": 0},
+        "positions weighed alike": {"weigh_by_hand": False},
         "gamma 0": {"gamma": 0},
         "no mask in the target": {"mask_target": False},
     },
@@ -46,6 +52,9 @@ VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
     "Optimising, and size": {
         "no replay": {"replay": False},
         "no target network": {"target_step": 1},
+        # Momentum makes steps longer, so the rate goes up to make up for it.
+        "no momentum": {"momentum": 0, "learning_rate": 0.001, "weight_decay": 0.04},
+        "no weight decay": {"weight_decay": 0},
         "random start": {"wired_start": False},
         "constant learning rate": {"anneal": False},
         "hidden 32, 32": {"hidden": (32, 32)},

@@ -91,6 +91,7 @@ class DqnTrainer:
             # RMSprop would only create these at its first step.
             averages = learner.optimiser.state[weight]
             averages.setdefault("step", torch.zeros(()))
-            averages.setdefault("square_avg", torch.zeros_like(weight))
-            tensors[f"rmsprop.{number}"] = averages["square_avg"]
+            for name in ("square_avg", "momentum_buffer"):
+                average = averages.setdefault(name, torch.zeros_like(weight))
+                tensors[f"rmsprop.{number}.{name}"] = average
         return tensors

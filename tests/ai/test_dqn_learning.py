@@ -83,16 +83,16 @@ def test_the_loss_and_its_gradient_are_torchs(positions):
         torch.randn(len(positions), 300, requires_grad=True),
         torch.randn(len(positions), 300),
     )
-    expected = 0
+    expected, emphasis = 0, np.linspace(0.2, 2, len(positions))
     for row, real in enumerate(positions):
         legal = [move.action for move in real.legal_moves()]
         mine, wanted = q[row, legal], targets[row, legal]
-        expected += torch.nn.functional.huber_loss(mine, wanted)
-        expected += 0.7 * torch.nn.functional.cross_entropy(mine / 0.5, (wanted / 0.5).softmax(0))
+        ranking = torch.nn.functional.cross_entropy(mine / 0.5, (wanted / 0.5).softmax(0))
+        expected += emphasis[row] * (torch.nn.functional.huber_loss(mine, wanted) + 0.7 * ranking)
     expected.backward()
     gradient, scratch = np.zeros(q.shape, np.float32), np.zeros((2, 300), np.float32)
     loss = loss_and_gradient(
-        q.detach().numpy(), targets.numpy(), moves, 0.7, 0.5, gradient, scratch
+        q.detach().numpy(), targets.numpy(), moves, emphasis, 0.7, 0.5, gradient, scratch
     )
     assert loss == pytest.approx(expected.item(), rel=1e-4)
     np.testing.assert_allclose(gradient, q.grad.numpy(), atol=1e-5)
@@ -108,6 +108,14 @@ def test_targets_bootstrap_from_legal_moves_and_not_past_a_loss(mask, future):
     targets = student.targets(batch, batches.encode(batch, student.view)[2])[0]
     assert targets[0] == pytest.approx(11 / 30 + 0.5 * future)  # clears the row, so h5 fits
     assert targets[10] == pytest.approx(1 / 30, abs=1e-5)  # loses
+
+
+def test_the_tidiness_reward_counts_edges_cleared_cells_and_size():
+    student = learner(**PLAIN, gamma=0, size_credit=2)
+    batch = samples_of([position(["########..", *["." * 10] * 9], "h2")])
+    targets = student.targets(batch, batches.encode(batch, student.view)[2])[0]
+    assert targets[8] == pytest.approx((0 + 1.5 * 10 + 2 * 2) / 30)  # clears the row
+    assert targets[54] == pytest.approx((-6 + 2 * 2) / 30)  # out in the open
 
 
 def test_exploration_tries_every_legal_move_and_no_other(positions):

@@ -122,4 +122,4 @@ def test_the_dashboard_shows_the_run():
 def test_the_study_runs_every_variant(cli):
     ran = cli("study", "--steps", 2, "--seeds", 1, "--games", 5, "--out", "study")
     rows = Path("study/study.csv").read_text().splitlines()
-    assert len(rows) == 20 and "textbook, no replay" in ran.out and Path("study/study.png").exists()
+    assert len(rows) == 24 and "textbook, no replay" in ran.out and Path("study/study.png").exists()
