@@ -2,6 +2,7 @@ import io
 import json
 import random
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import safetensors.numpy
 from ai.weights import Weights, load_weights, shipped_model
 from tests import referee
 from tests.helpers import played, random_rows
+from tilegame.commands import evaluate
 from tilegame.storage.games import SavedGames
 from tilegame.storage.sitting import Sitting
 
@@ -205,3 +207,19 @@ def test_the_testbed_writes_a_table_a_csv_and_an_image(cli):
     )
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
     assert f"{results[3]['regret']:.1f}" in cli(*arguments).out
+
+
+@pytest.mark.parametrize("rounds_played", [0, 1])
+def test_ctrl_c_in_eval_reports_only_what_was_played(cli, monkeypatch, rounds_played):
+    @contextmanager
+    def bar_that_interrupts(total, unit):
+        def report(name, done):
+            if done >= rounds_played:
+                raise KeyboardInterrupt
+
+        yield report
+
+    monkeypatch.setattr(evaluate, "progress_bar", bar_that_interrupts)
+    ran = cli("eval", "--agent", "greedy", "--rounds", 10**10, "--json")
+    assert ran.status == 130 and "Interrupted" in ran.err
+    assert 0 < json.loads(ran.out)[0]["rounds"] < 10**10 if rounds_played else not ran.out

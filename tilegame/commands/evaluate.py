@@ -85,6 +85,10 @@ def evaluate(
                 begun.append(Evaluation(player, trial, recorder))
                 _run(begun[-1], workers)
     except KeyboardInterrupt:
+        begun = [evaluation for evaluation in begun if evaluation.tally.rounds]
+        if not begun:
+            print("Interrupted before anything was played.", file=sys.stderr)
+            raise
         print("Interrupted: the figures cover what was played.", file=sys.stderr)
         interrupted = True
     else:
@@ -119,6 +123,7 @@ def _run(evaluation: "Evaluation", threads: int) -> None:
     with progress_bar(
         trial.rounds or trial.games or 0, "rounds" if trial.rounds else "games"
     ) as report:
+        report(f"preparing {evaluation.agent.name}", 0)
         evaluation.run(threads, lambda: report(evaluation.agent.name, evaluation.done))
 
 

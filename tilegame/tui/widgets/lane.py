@@ -64,9 +64,10 @@ class Lane:
 
     def _notes(self, glimpse: "Glimpse", source: str, look: Look) -> Lines:
         mean = "-" if glimpse.mean is None else f"{glimpse.mean:,.0f}"
+        games = f" of {glimpse.games:,}" if glimpse.games else ""
         lines = [
             [words("Score ", look.muted), words(f"{glimpse.position.score:,}", look.accent, True)],
-            [words("Mean  ", look.muted), words(mean), words(f" of {glimpse.games:,}", look.muted)],
+            [words("Mean  ", look.muted), words(mean), words(games, look.muted)],
         ]
         if glimpse.bandit:
             return lines + _bandit_panel(glimpse.bandit, source, look)
