@@ -43,13 +43,15 @@ VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
         "gamma 0": {"gamma": 0},
         "no mask in the target": {"mask_target": False},
     },
-    "What the network sees": {
+    "The network, and what it sees": {
         "board not turned": {"turn_board": False},
         "hand not sorted": {"sort_hand": False},
         "outputs not centred": {"centre_outputs": False},
         "piece codes not learned": {"learn_piece_codes": False},
+        "hidden 32, 32": {"hidden": (32, 32)},
+        "hidden 256, 256": {"hidden": (256, 256)},
     },
-    "Optimising, and size": {
+    "Optimising": {
         "no replay": {"replay": False},
         "no target network": {"target_step": 1},
         # Momentum makes steps longer, so the rate goes up to make up for it.
@@ -57,8 +59,6 @@ VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
         "no weight decay": {"weight_decay": 0},
         "random start": {"wired_start": False},
         "constant learning rate": {"anneal": False},
-        "hidden 32, 32": {"hidden": (32, 32)},
-        "hidden 256, 256": {"hidden": (256, 256)},
     },
 }
 """By group, then by name: the settings that differ from the defaults."""
