@@ -14,9 +14,9 @@ Results = dict[str, "list[Result]"]
 
 
 def study(
-    *, steps: int = 1_500, seeds: int = 3, games: int = 2_000, out: Path | None = None
+    *, steps: int = 4_000, seeds: int = 3, games: int = 2_000, out: Path | None = None
 ) -> None:
-    """Train the DQN with each part of its recipe taken away, and compare. About 12 minutes.
+    """Train the DQN with each part of its recipe taken away, and compare. About 25 minutes.
 
     Parameters
     ----------

@@ -1,0 +1,53 @@
+"""The manual's quick examples: `python` blocks, and the commands in `console` blocks."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import ROOT
+from tilegame.cli import app
+from tilegame.commands import train_session
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", sorted(page.name for page in PAGES if blocks(page, "console")))
+def test_the_commands_run(cli, page, monkeypatch):
+    monkeypatch.setattr(train_session, "_TEST_GAMES", 20)
+    Path("board.txt").write_text(blocks("docs/formats.md", "text")[0])
+    Path("corner.py").write_text(blocks("docs/your-own-agent.md", "python")[0])
+    for line in "".join(blocks(f"docs/{page}", "console")).splitlines():
+        ran = cli(*shlex.split(line.removeprefix("$ tilegame ")))
+        assert ran.status == 0 and ran.out, f"{line}: {ran.err}"
+
+
+def test_the_slow_commands_at_least_parse():
+    text = "".join(block for page in PAGES for block in blocks(page, "sh"))
+    lines = [
+        line for line in re.findall(r"^tilegame (.*)", text, re.MULTILINE) if "NAME" not in line
+    ]
+    assert len(lines) > 8
+    for line in lines:
+        app.parse_args(shlex.split(line, comments=True), exit_on_error=False)
+
+
+def test_the_gymnasium_example_plays_a_game(capsys):
+    exec(blocks("docs/your-own-agent.md", "python")[1], {})
+    assert re.search(r"score: [1-9]", capsys.readouterr().out)
+
+
+def test_the_example_record_replays(cli):
+    Path("game.json").write_text(blocks("docs/formats.md", "json")[0])
+    assert cli("replay", "game.json", "--json").json["score"] == 10
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
