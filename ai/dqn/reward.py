@@ -8,7 +8,7 @@ from tilegame.engine.jitable import jitable
 from tilegame.engine.rules import size_of
 
 _SCALE = 30
-"""Brings rewards to about ±1."""
+"""Brings the usual reward to about 1."""
 _EDGES_A_CLEARED_CELL = 1.5
 
 
