@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any, cast
 
@@ -77,12 +78,10 @@ def _cache_folder() -> Path | None:
 
 
 def _source_fingerprint() -> str:
-    engine = Path(__file__).parent
     digest = hashlib.sha256()
-    for path in sorted([*engine.glob("*.py"), *(engine.parents[1] / "ai").rglob("*.py")]):
-        source = path.read_bytes()
-        if path.parent == engine or b"jitable" in source or b"@kernel" in source:
-            digest.update(source)
+    for package in ("tilegame", "ai"):
+        for path in sorted(Path(str(resources.files(package))).rglob("*.py")):
+            digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
