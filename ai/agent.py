@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tilegame.engine.deal import Deal, Dealer
-from tilegame.engine.game import Step, opening, take_step
+from tilegame.engine.game import Step, initial_position, take_step
 from tilegame.engine.position import Move, Position
-from tilegame.engine.seeds import agent_seed
+from tilegame.engine.rng import agent_seed
 
 
 class Agent:
@@ -36,7 +36,7 @@ class Agent:
 def play_game(agent: Agent, deal: Deal, seed: int) -> Iterator[Step]:
     """The steps of one game, each played as it is asked for."""
     dealer = Dealer(deal, seed)
-    position = opening(dealer)
+    position = initial_position(dealer)
     agent.begin(agent_seed(seed))
     while not position.over:
         step = take_step(dealer, position, agent.choose(position))

@@ -2,71 +2,71 @@
 
 from typing import Any
 
-from ai.plan import NO_PLAN, plan_of
-from ai.tidiness import mess
+from ai.core.features import board_cost
+from ai.core.plan import NO_PLAN, plan_of
 from tilegame.engine.bitboard import (
     CELL_COUNT,
-    Cells,
-    after_first,
+    Bitboard,
     any_cell,
-    count,
-    first_cell,
+    clear_lsb,
+    lsb,
     nth_cell,
+    popcount,
 )
-from tilegame.engine.jitable import jitable
+from tilegame.engine.rng import randint
 from tilegame.engine.rules import SLOTS, fits, piece_in, place, size_of
-from tilegame.engine.seeds import below
+from tilegame.jit.markers import jitable
 
 
 @jitable
-def random_move(board: Cells, hand: int, data: Any, noise: int) -> int:
+def random_move(board: Bitboard, hand: int, data: Any, key: int) -> int:
     """Each legal move with the same chance."""
     first = fits(board, piece_in(hand, 0))
     second = fits(board, piece_in(hand, 1))
     third = fits(board, piece_in(hand, 2))
-    before_second = count(first)
-    before_third = before_second + count(second)
-    total = before_third + count(third)
+    before_second = popcount(first)
+    before_third = before_second + popcount(second)
+    total = before_third + popcount(third)
     if total == 0:
         return NO_PLAN
-    pick = below(noise, total)
+    pick = randint(key, total)
     slot = (pick >= before_second) + (pick >= before_third)
     pick -= (0, before_second, before_third)[slot]
     return plan_of(slot * CELL_COUNT + nth_cell((first, second, third)[slot], pick))
 
 
 @jitable
-def first_fit(board: Cells, hand: int, data: Any, noise: int) -> int:
+def first_fit(board: Bitboard, hand: int, data: Any, key: int) -> int:
     """The first legal move, by slot, then row, then column."""
     for slot in range(SLOTS):
         cells = fits(board, piece_in(hand, slot))
         if any_cell(cells):
-            return plan_of(slot * CELL_COUNT + first_cell(cells))
+            return plan_of(slot * CELL_COUNT + lsb(cells))
     return NO_PLAN
 
 
 @jitable
-def _first_best_move(board: Cells, hand: int, tidy: bool) -> int:
+def _first_best_move(board: Bitboard, hand: int, tidy: bool) -> int:
     best_plan, best_worth = NO_PLAN, -1e9
     for slot in range(SLOTS):
         piece = piece_in(hand, slot)
         cells = fits(board, piece)
         while any_cell(cells):
-            cell, cells = first_cell(cells), after_first(cells)
+            cell, cells = lsb(cells), clear_lsb(cells)
             after, points = place(board, piece, cell)
-            worth = 1.5 * size_of(piece) - mess(after) if tidy else points
+            worth = 1.5 * size_of(piece) - board_cost(after) if tidy else points
             if worth > best_worth:
                 best_plan, best_worth = plan_of(slot * CELL_COUNT + cell), worth
     return best_plan
 
 
 @jitable
-def most_points(board: Cells, hand: int, data: Any, noise: int) -> int:
+def most_points(board: Bitboard, hand: int, data: Any, key: int) -> int:
     """The move that scores most now."""
     return _first_best_move(board, hand, False)
 
 
 @jitable
-def tidiest(board: Cells, hand: int, data: Any, noise: int) -> int:
+def tidiest(board: Bitboard, hand: int, data: Any, key: int) -> int:
     """The move that leaves the least mess, with credit for getting rid of a large piece."""
     return _first_best_move(board, hand, True)

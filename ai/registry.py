@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ai.agent import Agent
 from ai.bandit.policies import PolicyName
-from ai.custom import load_custom_agent
-from tilegame.engine.errors import TilegameError, excerpt
+from ai.core.custom_agent import load_custom_agent
+from tilegame.errors import TilegameError, excerpt
 
 DEFAULT_ARMS = ("random", "greedy", "heuristic", "dqn")
 
@@ -33,31 +33,31 @@ class AgentOptions:
 
 
 def _model(name: str, options: AgentOptions) -> ModelChoice:
-    from ai.weights import shipped_model
+    from ai.core.weights import shipped_model
 
     return options.model or ModelChoice(shipped_model(name), "shipped model")
 
 
-def _baseline(name: str, strategy: str) -> Callable[[AgentOptions], Agent]:
+def _baseline(name: str, policy: str) -> Callable[[AgentOptions], Agent]:
     def build(_: AgentOptions) -> Agent:
         from ai import baselines
-        from ai.compiled import CompiledAgent
+        from ai.core.compiled_agent import CompiledAgent
 
-        return CompiledAgent(name, getattr(baselines, strategy))
+        return CompiledAgent(name, getattr(baselines, policy))
 
     return build
 
 
 def _dqn(options: AgentOptions) -> Agent:
-    from ai.dqn.player import DqnAgent, load_model
+    from ai.dqn.agent import DqnAgent, load_model
 
     path, source = _model("dqn", options)
     return DqnAgent(load_model(path), source)
 
 
 def _planner(options: AgentOptions) -> Agent:
-    from ai.planner.player import MatchPlanner, Planner
-    from ai.planner.tables import load_model
+    from ai.planner.agent import MatchPlanner, Planner
+    from ai.planner.ntuple import load_model
 
     path, source = _model("planner", options)
     if options.match_rounds:
@@ -66,7 +66,7 @@ def _planner(options: AgentOptions) -> Agent:
 
 
 def _bandit(options: AgentOptions) -> Agent:
-    from ai.bandit.player import BanditAgent
+    from ai.bandit.agent import BanditAgent
 
     if "bandit" in map(agent_name, options.arms):
         raise TilegameError("the bandit cannot be one of its own arms")

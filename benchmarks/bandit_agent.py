@@ -2,8 +2,8 @@
 
 from statistics import fmean
 
-from ai.bandit.player import BanditAgent
-from ai.evaluation import Evaluation, Trial, mean_score
+from ai.bandit.agent import BanditAgent
+from ai.evaluation.runner import EvalConfig, Evaluation, mean_score
 from ai.registry import DEFAULT_ARMS, build_agent
 
 SEEDS = range(2027, 2032)
@@ -12,14 +12,15 @@ SEEDS = range(2027, 2032)
 def last_fifty_of_200(seed: int) -> tuple[float, dict[str, int]]:
     agent, scores = build_agent("bandit"), []
     assert isinstance(agent, BanditAgent)
-    trial = Trial(seed=seed, games=200)
-    Evaluation(agent, trial, lambda _, game, __: scores.append(game.position.score)).run()
+    config = EvalConfig(seed=seed, games=200)
+    Evaluation(agent, config, lambda _, game, __: scores.append(game.position.score)).run()
     return fmean(scores[-50:]), {arm.name: arm.pulls for arm in agent.report().arms}
 
 
 def main() -> None:
     means = {
-        arm: mean_score(build_agent(arm), Trial(seed=2027, games=2_000)) for arm in DEFAULT_ARMS
+        arm: mean_score(build_agent(arm), EvalConfig(seed=2027, games=2_000))
+        for arm in DEFAULT_ARMS
     }
     best = max(means, key=means.__getitem__)
     print(f"best arm: {best}, {means[best]:,.0f}")

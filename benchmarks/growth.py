@@ -11,9 +11,9 @@ import psutil
 
 from benchmarks.kernels import Figure, played_game
 from benchmarks.terminal import TILEGAME, in_terminal
-from tilegame.engine.record import record_text
+from tilegame.modes.session import Session
+from tilegame.records import record_text
 from tilegame.storage.games import SavedGames
-from tilegame.storage.sitting import Sitting
 
 
 def _cost(*arguments: str) -> tuple[float, float]:
@@ -47,7 +47,7 @@ def figures(folder: Path) -> Iterator[Figure]:
         home, game = folder / f"home-{count}", played_game("heuristic", 300)
         with closing(SavedGames(home / "games.db")) as games:
             for _ in range(count):
-                games.save(Sitting(game))
+                games.save(Session(game))
         with in_terminal("play", "--new", TILEGAME_HOME=os.fspath(home)) as terminal:
             terminal.wait_for("0%")
             terminal.settle(1)

@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from benchmarks.kernels import Figure, played_game, seconds
 from benchmarks.terminal import TILEGAME, Terminal, in_terminal
 from tilegame.engine.game import Game
-from tilegame.tui.aim import Aim
+from tilegame.tui.widgets.cursor import PieceCursor
 
 
 def _start_up(*command: str) -> float:
@@ -21,17 +21,17 @@ def _start_up(*command: str) -> float:
 
 def _keys_for(game: Game) -> Iterator[str]:
     """The keys that play a game. Each of them changes the screen."""
-    aim = Aim()
+    cursor = PieceCursor()
     for before, move, _ in game.steps():
-        aim.set(None)
-        aim.pick_next(before)
-        if aim.move and aim.move.slot != move.slot:
-            aim.pick(before, move.slot)
+        cursor.set(None)
+        cursor.pick_next(before)
+        if cursor.move and cursor.move.slot != move.slot:
+            cursor.pick(before, move.slot)
             yield str(move.slot + 1)
-        assert aim.move
-        down, across = move.row - aim.move.row, move.col - aim.move.col
+        assert cursor.move
+        down, across = move.row - cursor.move.row, move.col - cursor.move.col
         yield from "j" * down + "k" * -down + "l" * across + "h" * -across + "\r"
-        aim.set(move)
+        cursor.set(move)
 
 
 def _answer_time(terminal: Terminal, key: str) -> float:

@@ -9,10 +9,10 @@ import gymnasium
 import numpy as np
 
 from ai.agent import play_game
-from ai.coach import Coach
-from ai.evaluation import Trial, evaluate
+from ai.analysis.coach import Coach
+from ai.analysis.review import Review
+from ai.evaluation.runner import EvalConfig, evaluate
 from ai.registry import build_agent
-from ai.review import Review
 from tests import referee
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
@@ -57,8 +57,8 @@ def _referee_moves_a_second() -> float:
 
 
 def _moves_a_second(agent: str, games: int) -> float:
-    run = evaluate(build_agent(agent), Trial(games=games))
-    return run.tally.moves / run.seconds
+    run = evaluate(build_agent(agent), EvalConfig(games=games))
+    return run.stats.moves / run.seconds
 
 
 def _env_steps_a_second(steps: int) -> float:
@@ -94,8 +94,8 @@ def figures() -> Iterator[Figure]:
     yield beside_referee("Gymnasium, one game", _env_steps_a_second(100_000), "steps")
     yield beside_referee("Gymnasium, 256 games", _vector_steps_a_second(256, 10_000), "steps")
 
-    trial = Trial(rounds=160_000)
-    one, two = (evaluate(build_agent("planner"), trial, threads).seconds for threads in (1, 2))
+    config = EvalConfig(rounds=160_000)
+    one, two = (evaluate(build_agent("planner"), config, threads).seconds for threads in (1, 2))
     yield Figure("planner, one thread", f"{one / 160:.3f} ms a round")
     yield Figure(
         "planner, two threads", f"{two / 160:.3f} ms a round", f"{one / two:.2f} × one thread"

@@ -4,8 +4,8 @@ from statistics import fmean, stdev
 
 from ai.agent import Agent, play_game
 from ai.registry import LADDER, AgentOptions, build_agent
-from tilegame.engine.match import DEFAULT_ROUNDS
-from tilegame.engine.seeds import game_seed
+from tilegame.engine.rng import game_seed
+from tilegame.modes.match import DEFAULT_ROUNDS
 
 MATCHES, SEED = 1_000, 2027
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.helpers import ROOT
 from tilegame.cli import app
-from tilegame.commands import train_session
+from tilegame.cli.reports import training as train_session
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md")]
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.helpers import FIXTURES
-from tilegame.commands import train_session
+from tilegame.cli.reports import training as train_session
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import Settings, load_settings
 

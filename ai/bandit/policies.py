@@ -7,8 +7,8 @@ Rewards lie between 0 and 1.
 import math
 from typing import Any, Literal, NamedTuple, get_args
 
-from tilegame.engine.jitable import jitable
-from tilegame.engine.seeds import below, draw, fraction
+from tilegame.engine.rng import fold_in, randint, uniform
+from tilegame.jit.markers import jitable
 
 PolicyName = Literal["greedy", "epsilon-greedy", "optimistic", "ucb1"]
 POLICY_NAMES: tuple[PolicyName, ...] = get_args(PolicyName)
@@ -34,7 +34,7 @@ def mean_reward(pulls: float, rewards: float) -> float:
 
 
 @jitable
-def worth(policy: Policy, pulls: float, rewards: float, log_all_pulls: float) -> float:
+def arm_index(policy: Policy, pulls: float, rewards: float, log_all_pulls: float) -> float:
     """An arm's mean reward plus its bonus. Infinite for an arm that has to be tried."""
     if policy.kind == OPTIMISTIC:
         return (rewards + policy.optimism) / (pulls + policy.optimism)
@@ -46,17 +46,17 @@ def worth(policy: Policy, pulls: float, rewards: float, log_all_pulls: float) ->
 
 
 @jitable
-def pick_arm(policy: Policy, pulls: ByArm, rewards: ByArm, log_all_pulls: float, noise: int) -> int:
+def pick_arm(policy: Policy, pulls: ByArm, rewards: ByArm, log_all_pulls: float, key: int) -> int:
     """The arm of most worth, with ties broken at random; or, with chance ε, any arm."""
     best, most, ties = 0, -math.inf, 0
     for arm in range(len(pulls)):
-        arm_worth = worth(policy, pulls[arm], rewards[arm], log_all_pulls)
-        if arm_worth == most:
+        index = arm_index(policy, pulls[arm], rewards[arm], log_all_pulls)
+        if index == most:
             ties += 1
-            if below(draw(noise, arm), ties) == 0:
+            if randint(fold_in(key, arm), ties) == 0:
                 best = arm
-        elif arm_worth > most:
-            best, most, ties = arm, arm_worth, 1
-    if policy.kind == EPSILON_GREEDY and most < math.inf and fraction(noise) < policy.epsilon:
-        return below(draw(noise, len(pulls)), len(pulls))
+        elif index > most:
+            best, most, ties = arm, index, 1
+    if policy.kind == EPSILON_GREEDY and most < math.inf and uniform(key) < policy.epsilon:
+        return randint(fold_in(key, len(pulls)), len(pulls))
     return best

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.bandit.policies import Policy, pick_arm
-from tilegame.engine.compiler import kernel
-from tilegame.engine.seeds import draw, fraction
+from tilegame.engine.rng import fold_in, uniform
+from tilegame.jit.compiler import kernel
 
 Numbers = NDArray[np.float64]
 
@@ -46,10 +46,10 @@ def _play_block(
     for step in range(steps[-1]):
         log_all_pulls, best_picks = math.log(max(step, 1)), 0
         for run in range(len(seeds)):
-            noise = draw(seeds[run], 2 * step)
-            arm = np.uint64(pick_arm(policy, pulls[run], rewards[run], log_all_pulls, noise))
+            key = fold_in(seeds[run], 2 * step)
+            arm = np.uint64(pick_arm(policy, pulls[run], rewards[run], log_all_pulls, key))
             pulls[run, arm] += 1
-            rewards[run, arm] += fraction(draw(seeds[run], 2 * step + 1)) < rates[arm]
+            rewards[run, arm] += uniform(fold_in(seeds[run], 2 * step + 1)) < rates[arm]
             regret += best_rate - rates[arm]
             best_picks += rates[arm] == best_rate
         if step + 1 == steps[point]:
@@ -70,7 +70,7 @@ def run_testbed(
     sampled = np.unique(np.linspace(0, steps, _CURVE_POINTS + 1).astype(np.int64).clip(1))
 
     def play(first: int) -> tuple[Numbers, Numbers]:
-        seeds = np.array([draw(seed, run) for run in range(first, runs)[:_RUNS_A_BLOCK]])
+        seeds = np.array([fold_in(seed, run) for run in range(first, runs)[:_RUNS_A_BLOCK]])
         pulls, rewards = np.zeros((2, len(seeds), len(rates)))
         curves = np.zeros((2, len(sampled)))
         _play_block(policy, rates, seeds, sampled, pulls, rewards, curves)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.core.observation import write_cells
+from ai.core.weights import Floats
 from ai.dqn.buffer import SAMPLE, Samples
+from ai.dqn.canonical import Canonicalisation, canonicalise, first_output
 from ai.dqn.reward import Rewarding, reward
-from ai.dqn.view import View, first_output, look
-from ai.observation import write_cells
-from ai.weights import Floats
-from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS, after_first, any_cell, first_cell
-from tilegame.engine.compiler import kernel
+from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS, any_cell, clear_lsb, lsb
 from tilegame.engine.deal import deal_hand
+from tilegame.engine.rng import fold_in, randint, uniform
 from tilegame.engine.rules import (
     ACTIONS,
     SLOTS,
@@ -22,7 +22,7 @@ from tilegame.engine.rules import (
     piece_in,
     place,
 )
-from tilegame.engine.seeds import below, draw, fraction
+from tilegame.jit.compiler import kernel
 
 Integers = NDArray[np.int64]
 
@@ -37,7 +37,7 @@ class Moves(NamedTuple):
     counts: Integers
 
 
-def encode(samples: Samples, view: View) -> tuple[Floats, Integers, Moves]:
+def encode(samples: Samples, view: Canonicalisation) -> tuple[Floats, Integers, Moves]:
     """The network's inputs (cells, then piece ids), and the legal moves."""
     size = len(samples)
     cells, pieces = np.empty((size, CELL_COUNT), np.float32), np.empty((size, SLOTS), np.int64)
@@ -47,7 +47,9 @@ def encode(samples: Samples, view: View) -> tuple[Floats, Integers, Moves]:
 
 
 @kernel
-def _encode(samples: Samples, view: View, cells: Floats, pieces: Integers, moves: Moves) -> None:
+def _encode(
+    samples: Samples, view: Canonicalisation, cells: Floats, pieces: Integers, moves: Moves
+) -> None:
     for row in range(len(samples)):
         board, listed = (samples[row].top, samples[row].bottom), 0
         write_cells(cells[row], 0, board)
@@ -55,12 +57,12 @@ def _encode(samples: Samples, view: View, cells: Floats, pieces: Integers, moves
             piece = pieces[row, slot] = piece_in(samples[row].hand, slot)
             places, start = fits(board, piece), first_output(view, slot, piece)
             while any_cell(places):
-                moves.outputs[row, listed] = start + first_cell(places)
-                places, listed = after_first(places), listed + 1
+                moves.outputs[row, listed] = start + lsb(places)
+                places, listed = clear_lsb(places), listed + 1
         moves.counts[row] = listed
 
 
-def price(samples: Samples, moves: Moves, view: View, rule: Rewarding) -> Floats:
+def price(samples: Samples, moves: Moves, view: Canonicalisation, rule: Rewarding) -> Floats:
     """The reward of each listed move, at its output. Other entries are left unset."""
     rewards = np.empty((len(samples), ACTIONS), np.float32)
     _price(samples, moves, view, rule, rewards)
@@ -68,7 +70,9 @@ def price(samples: Samples, moves: Moves, view: View, rule: Rewarding) -> Floats
 
 
 @kernel
-def _price(samples: Samples, moves: Moves, view: View, rule: Rewarding, rewards: Floats) -> None:
+def _price(
+    samples: Samples, moves: Moves, view: Canonicalisation, rule: Rewarding, rewards: Floats
+) -> None:
     for row in range(len(samples)):
         board = samples[row].top, samples[row].bottom
         for output in moves.outputs[row, : moves.counts[row]]:
@@ -103,11 +107,13 @@ def _find_best(values: Floats, moves: Moves, best: Integers) -> None:
 def explore(outputs: Integers, moves: Moves, epsilon: float, seed: int) -> None:
     """With chance ε, swap each chosen output for a random legal one."""
     for row in range(len(outputs)):
-        if fraction(draw(seed, 2 * row)) < epsilon:
-            outputs[row] = moves.outputs[row, below(draw(seed, 2 * row + 1), moves.counts[row])]
+        if uniform(fold_in(seed, 2 * row)) < epsilon:
+            outputs[row] = moves.outputs[
+                row, randint(fold_in(seed, 2 * row + 1), moves.counts[row])
+            ]
 
 
-def following(samples: Samples, outputs: Integers, view: View) -> Samples:
+def following(samples: Samples, outputs: Integers, view: Canonicalisation) -> Samples:
     """The position after each of the outputs, in one flat array. A lost game has an empty hand."""
     positions = np.zeros(outputs.size, SAMPLE)
     _follow(samples, outputs, view, positions)
@@ -115,7 +121,9 @@ def following(samples: Samples, outputs: Integers, view: View) -> Samples:
 
 
 @kernel
-def _follow(samples: Samples, outputs: Integers, view: View, positions: Samples) -> None:
+def _follow(
+    samples: Samples, outputs: Integers, view: Canonicalisation, positions: Samples
+) -> None:
     for index in range(outputs.size):
         row, column = divmod(index, outputs.shape[1])
         sample, output, position = samples[row], outputs[row, column], positions[index]
@@ -127,15 +135,15 @@ def _follow(samples: Samples, outputs: Integers, view: View, positions: Samples)
         board, hand, _ = apply_action((sample.top, sample.bottom), sample.hand, action)
         hand = hand if hand else sample.next_hand
         if can_move(board, hand):
-            (position.top, position.bottom), position.hand, _ = look(view, board, hand)
+            (position.top, position.bottom), position.hand, _ = canonicalise(view, board, hand)
 
 
 @kernel
-def deal_hands(games: Samples, view: View, deal: int, seed: int) -> None:
+def deal_hands(games: Samples, view: Canonicalisation, deal: int, seed: int) -> None:
     """Restart the lost games, and give every game the hand that it would get next."""
     for index in range(len(games)):
         game = games[index]
         game.next_hand = deal_hand(deal, seed, 2 * index + 1)
         if not game.hand:
             first_hand = deal_hand(deal, seed, 2 * index + 2)
-            (game.top, game.bottom), game.hand, _ = look(view, NO_CELLS, first_hand)
+            (game.top, game.bottom), game.hand, _ = canonicalise(view, NO_CELLS, first_hand)

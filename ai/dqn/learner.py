@@ -7,18 +7,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ai.core.weights import Floats
 from ai.dqn import batches
 from ai.dqn.batches import Integers, Moves
 from ai.dqn.buffer import SAMPLE, ReplayBuffer, Samples
+from ai.dqn.canonical import Canonicalisation
 from ai.dqn.loss import add_future, loss_and_gradient
 from ai.dqn.network import QNetwork
 from ai.dqn.reward import Rewarding
 from ai.dqn.settings import DqnSettings
-from ai.dqn.view import View
-from ai.weights import Floats
 from tilegame.engine.deal import DEALS
+from tilegame.engine.rng import TRAINING, fold_in
 from tilegame.engine.rules import ACTIONS
-from tilegame.engine.seeds import TRAINING, draw
 
 _WARM_UP = 0.02
 """The share of a run over which the learning rate rises, while RMSprop's averages settle."""
@@ -27,9 +27,11 @@ _WARM_UP = 0.02
 class Learner:
     def __init__(self, settings: DqnSettings, device: torch.device) -> None:
         self.settings, self.device = settings, device
-        self.view = View(settings.sort_hand, settings.turn_board, settings.centre_outputs)
+        self.view = Canonicalisation(
+            settings.sort_hand, settings.turn_board, settings.centre_outputs
+        )
         self.rewarding = Rewarding(settings.reward == "points", float(settings.size_credit))
-        self._seed = draw(settings.seed or 0, TRAINING)
+        self._seed = fold_in(settings.seed or 0, TRAINING)
         self.online = QNetwork(settings, torch.Generator().manual_seed(self._seed)).to(device)
         self.target = copy.deepcopy(self.online).requires_grad_(False)
         self.weights = [weight for weight in self.online.parameters() if weight.requires_grad]
@@ -43,8 +45,8 @@ class Learner:
         settings = self.settings
         epsilon, learning_rate = self.epsilon(progress), self.learning_rate(progress)
         # All randomness comes from the update's number, so a resumed run needs no saved generator.
-        seed = draw(self._seed, number)
-        batches.deal_hands(self.games, self.view, DEALS.index(settings.deal), draw(seed, 0))
+        seed = fold_in(self._seed, number)
+        batches.deal_hands(self.games, self.view, DEALS.index(settings.deal), fold_in(seed, 0))
         if not self.buffer.added:  # something to learn from
             self.play(self.games, 1.0, seed)
             self.buffer.add(self.games)
@@ -55,7 +57,7 @@ class Learner:
 
         # Each of two threads takes half of the games and half of the batch.
         def half(which: int) -> tuple[Samples, float, tuple[Tensor, ...]]:
-            games = self.play(_half(self.games, which), epsilon, draw(seed, 1 + which))
+            games = self.play(_half(self.games, which), epsilon, fold_in(seed, 1 + which))
             return games, *self.gradients(_half(batch, which), len(batch))
 
         other_half = self.helper.submit(half, 1)

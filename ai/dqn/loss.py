@@ -9,10 +9,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.core.weights import Floats
 from ai.dqn.batches import Integers, Moves
-from ai.weights import Floats
-from tilegame.engine.compiler import kernel
-from tilegame.engine.jitable import jitable
+from tilegame.jit.compiler import kernel
+from tilegame.jit.markers import jitable
 
 
 @kernel

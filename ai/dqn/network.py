@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor, nn
 
-from ai.dqn.player import KIND
+from ai.core.observation import INPUTS, PIECE_CODES
+from ai.core.weights import Weights
+from ai.dqn.agent import KIND
+from ai.dqn.canonical import Canonicalisation
 from ai.dqn.settings import DqnSettings
-from ai.dqn.view import View
-from ai.observation import INPUTS, PIECE_CODES
-from ai.weights import Weights
 from tilegame.engine.bitboard import CELL_COUNT, SIZE
 from tilegame.engine.pieces import PIECE_IDS
 from tilegame.engine.rules import ACTIONS, SLOTS
@@ -61,7 +61,7 @@ class QNetwork(nn.Module):
         self.first.weight[: len(units), :CELL_COUNT] += units
         self.second.weight += torch.eye(self.second.out_features, self.second.in_features)
 
-    def export(self, view: View) -> Weights:
+    def export(self, view: Canonicalisation) -> Weights:
         """The network as a model that takes plain 0s and 1s, and plays without torch."""
         arrays = {name: array.cpu().numpy().copy() for name, array in self.state_dict().items()}
         arrays["first.bias"] -= _USUAL_FILL * arrays["first.weight"][:, :CELL_COUNT].sum(axis=1)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ai.tidiness import edges
-from tilegame.engine.bitboard import Cells, count
-from tilegame.engine.jitable import jitable
+from ai.core.features import transitions
+from tilegame.engine.bitboard import Bitboard, popcount
 from tilegame.engine.rules import size_of
+from tilegame.jit.markers import jitable
 
 _SCALE = 30
 """Brings the usual reward to about 1."""
@@ -18,7 +18,7 @@ class Rewarding(NamedTuple):
 
 
 @jitable
-def reward(rule: Rewarding, before: Cells, piece: int, after: Cells, points: int) -> float:
+def reward(rule: Rewarding, before: Bitboard, piece: int, after: Bitboard, points: int) -> float:
     """Points say little: all places for a piece score the same, unless one clears a line.
 
     Tidiness tells every place apart. The credit for size all but fixes the order of the hand,
@@ -26,6 +26,6 @@ def reward(rule: Rewarding, before: Cells, piece: int, after: Cells, points: int
     """
     if rule.by_points:
         return points / _SCALE
-    cleared = count(before) + size_of(piece) - count(after)
-    tidier = edges(before) - edges(after) + _EDGES_A_CLEARED_CELL * cleared
+    cleared = popcount(before) + size_of(piece) - popcount(after)
+    tidier = transitions(before) - transitions(after) + _EDGES_A_CLEARED_CELL * cleared
     return (tidier + rule.size_credit * size_of(piece)) / _SCALE

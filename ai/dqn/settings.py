@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ai.run_settings import RunSettings
-from tilegame.engine.errors import TilegameError, check_range
+from ai.training.settings import RunSettings
+from tilegame.errors import TilegameError, check_range
 
 Reward = Literal["tidiness", "points"]
 

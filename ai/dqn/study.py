@@ -3,12 +3,12 @@
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from ai.dqn.player import DqnAgent
+from ai.dqn.agent import DqnAgent
 from ai.dqn.settings import DqnSettings
 from ai.dqn.trainer import DqnTrainer
-from ai.evaluation import Trial, mean_score
+from ai.evaluation.runner import EvalConfig, mean_score
 from tilegame.engine.deal import DEALS, Deal
-from tilegame.engine.seeds import FINAL_TEST, draw
+from tilegame.engine.rng import FINAL_TEST, fold_in
 
 _CURVE_POINTS = 6
 _TEXTBOOK: dict[str, Any] = {
@@ -81,5 +81,5 @@ def run_variant(changes: dict[str, Any], steps: int, seed: int, games: int) -> R
             if step + 1 in checks:
                 curve[step + 1] = trainer.score(trainer.model(), steps)
         agent = DqnAgent(trainer.model())
-    trials = {deal: Trial(deal, draw(seed, FINAL_TEST), games) for deal in DEALS}
-    return Result({deal: mean_score(agent, trial, 2) for deal, trial in trials.items()}, curve)
+    trials = {deal: EvalConfig(deal, fold_in(seed, FINAL_TEST), games) for deal in DEALS}
+    return Result({deal: mean_score(agent, config, 2) for deal, config in trials.items()}, curve)

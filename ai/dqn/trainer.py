@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import torch
 
+from ai.core.weights import Arrays, Weights
+from ai.dqn.agent import DqnAgent
 from ai.dqn.learner import Learner
-from ai.dqn.player import DqnAgent
 from ai.dqn.settings import DqnSettings
-from ai.evaluation import Trial, mean_score
-from ai.training import Metrics
-from ai.weights import Arrays, Weights
-from tilegame.engine.errors import TilegameError
-from tilegame.engine.seeds import VALIDATION, draw
+from ai.evaluation.runner import EvalConfig, mean_score
+from ai.training.loop import Metrics
+from tilegame.engine.rng import VALIDATION, fold_in
+from tilegame.errors import TilegameError
 
 _ROUND_LIMIT = 5_000
 
@@ -56,9 +56,9 @@ class DqnTrainer:
         return DqnAgent(model)
 
     def score(self, model: Weights, steps: int) -> float:
-        seed, games = draw(self._settings.seed or 0, VALIDATION), min(2_000, max(20, steps // 6))
-        trial = Trial(self._settings.deal, seed, games, round_limit=_ROUND_LIMIT)
-        return mean_score(DqnAgent(model), trial, threads=2)
+        seed, games = fold_in(self._settings.seed or 0, VALIDATION), min(2_000, max(20, steps // 6))
+        config = EvalConfig(self._settings.deal, seed, games, round_limit=_ROUND_LIMIT)
+        return mean_score(DqnAgent(model), config, threads=2)
 
     def better(self, last: Weights, best: Weights, steps: int) -> Weights:
         """The best of many quick checks owes much to luck, so it meets the last in a longer one."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilegame.engine.bitboard import Cells, after_first, any_cell, first_cell, union
-from tilegame.engine.compiler import kernel
+from tilegame.engine.bitboard import Bitboard, any_cell, clear_lsb, lsb, union
 from tilegame.engine.deal import Deal, piece_chances
-from tilegame.engine.jitable import jitable, lowest_bit, table
 from tilegame.engine.pieces import PIECE_IDS, PIECES
 from tilegame.engine.rules import covered, fits, place
+from tilegame.jit.compiler import kernel
+from tilegame.jit.markers import jitable, lowest_bit, table
 
 _ALL_PIECES = (1 << PIECE_IDS) - 2
 
@@ -20,45 +20,49 @@ _OUTSIZE_COUNT = len(_OUTSIZE)
 _outsize = table(reversed(_OUTSIZE))
 
 
-class Odds(NamedTuple):
+class DangerWorkspace(NamedTuple):
     chances: NDArray[np.float64]
     unplaced: NDArray[np.int64]
     """Scratch space. Bit c of [a, b] is cleared once some order places the pieces a, b and c."""
 
 
-def new_odds(deal: Deal) -> Odds:
-    return Odds(np.array(piece_chances(deal)), np.zeros((PIECE_IDS, PIECE_IDS), np.int64))
+def danger_workspace(deal: Deal) -> DangerWorkspace:
+    return DangerWorkspace(
+        np.array(piece_chances(deal)), np.zeros((PIECE_IDS, PIECE_IDS), np.int64)
+    )
 
 
 @kernel
-def danger(board: Cells, odds: Odds) -> float:
+def danger(board: Bitboard, workspace: DangerWorkspace) -> float:
     if _room_for_any_hand(board):
         return 0.0
     for first in range(PIECE_IDS):
         for second in range(PIECE_IDS):
-            odds.unplaced[first, second] = _ALL_PIECES
+            workspace.unplaced[first, second] = _ALL_PIECES
     for first in range(1, PIECE_IDS):
         cells = fits(board, first)
         while any_cell(cells):
-            after, _ = place(board, first, first_cell(cells))
-            cells = after_first(cells)
+            after, _ = place(board, first, lsb(cells))
+            cells = clear_lsb(cells)
             for second in range(1, PIECE_IDS):
-                if odds.unplaced[first, second]:
-                    _strike_completions(after, first, second, odds.unplaced)
+                if workspace.unplaced[first, second]:
+                    _strike_completions(after, first, second, workspace.unplaced)
     total = 0.0
     for first in range(1, PIECE_IDS):
         for second in range(1, PIECE_IDS):
-            thirds = odds.unplaced[first, second]
+            thirds = workspace.unplaced[first, second]
             while thirds:
                 total += (
-                    odds.chances[first] * odds.chances[second] * odds.chances[lowest_bit(thirds)]
+                    workspace.chances[first]
+                    * workspace.chances[second]
+                    * workspace.chances[lowest_bit(thirds)]
                 )
                 thirds &= thirds - 1
     return min(total, 1.0)
 
 
 @jitable
-def _room_for_any_hand(board: Cells) -> bool:
+def _room_for_any_hand(board: Bitboard) -> bool:
     """A shortcut that settles most boards: any three outsize pieces fit at once, with no clear."""
     for first in range(_OUTSIZE_COUNT):
         for second in range(first, _OUTSIZE_COUNT):
@@ -69,24 +73,26 @@ def _room_for_any_hand(board: Cells) -> bool:
 
 
 @jitable
-def _fit_together(board: Cells, first: int, second: int, third: int) -> bool:
+def _fit_together(board: Bitboard, first: int, second: int, third: int) -> bool:
     firsts = fits(board, first)
     while any_cell(firsts):
-        with_first = union(board, covered(first, first_cell(firsts)))
-        firsts, seconds = after_first(firsts), fits(with_first, second)
+        with_first = union(board, covered(first, lsb(firsts)))
+        firsts, seconds = clear_lsb(firsts), fits(with_first, second)
         while any_cell(seconds):
-            if any_cell(fits(union(with_first, covered(second, first_cell(seconds))), third)):
+            if any_cell(fits(union(with_first, covered(second, lsb(seconds))), third)):
                 return True
-            seconds = after_first(seconds)
+            seconds = clear_lsb(seconds)
     return False
 
 
 @jitable
-def _strike_completions(board: Cells, first: int, second: int, unplaced: NDArray[np.int64]) -> None:
+def _strike_completions(
+    board: Bitboard, first: int, second: int, unplaced: NDArray[np.int64]
+) -> None:
     cells = fits(board, second)
     while any_cell(cells) and unplaced[first, second]:
-        after, _ = place(board, second, first_cell(cells))
-        cells = after_first(cells)
+        after, _ = place(board, second, lsb(cells))
+        cells = clear_lsb(cells)
         thirds = unplaced[first, second]
         while thirds:
             third, thirds = lowest_bit(thirds), thirds & (thirds - 1)

@@ -1,34 +1,34 @@
 """The search of last resort, which tries every order and every place."""
 
-from ai.plan import NO_PLAN, plan_of, then
+from ai.core.plan import NO_PLAN, plan_of, then
 from tilegame.engine.bitboard import (
     CELL_COUNT,
-    Cells,
-    after_first,
+    Bitboard,
     any_cell,
-    first_cell,
+    clear_lsb,
+    lsb,
 )
-from tilegame.engine.compiler import kernel
-from tilegame.engine.jitable import jitable
 from tilegame.engine.rules import SLOTS, apply_action, fits, piece_in
+from tilegame.jit.compiler import kernel
+from tilegame.jit.markers import jitable
 
 _NONE = -1
 _COMPLETE = 10_000  # more than any hand can score
 
 
 @jitable
-def _next_action(board: Cells, hand: int, previous: int) -> int:
+def _next_action(board: Bitboard, hand: int, previous: int) -> int:
     for slot in range(max(previous, 0) // CELL_COUNT, SLOTS):
         cells = fits(board, piece_in(hand, slot))
         while any_cell(cells):
-            action, cells = slot * CELL_COUNT + first_cell(cells), after_first(cells)
+            action, cells = slot * CELL_COUNT + lsb(cells), clear_lsb(cells)
             if action > previous:
                 return action
     return _NONE
 
 
 @kernel
-def richest_plan(board: Cells, hand: int) -> int:
+def max_score_plan(board: Bitboard, hand: int) -> int:
     """The plan that scores most, of those that place the whole hand if any does."""
     best = 0, NO_PLAN
     first = _next_action(board, hand, _NONE)

@@ -7,15 +7,15 @@ The evaluator learned from one piece at a time, so it underrates a board that ha
 import math
 from typing import NamedTuple
 
-from ai.plan import NO_PLAN
-from ai.planner.danger import Odds, danger
-from ai.planner.exhaustive import richest_plan
-from ai.planner.search import Effort, Search, finish_hand
-from tilegame.engine.bitboard import CELL_COUNT, Cells
-from tilegame.engine.compiler import kernel
-from tilegame.engine.jitable import jitable
+from ai.core.plan import NO_PLAN
+from ai.planner.beam_search import BeamStage, Search, finish_hand
+from ai.planner.danger import DangerWorkspace, danger
+from ai.planner.exhaustive import max_score_plan
+from tilegame.engine.bitboard import CELL_COUNT, Bitboard
+from tilegame.jit.compiler import kernel
+from tilegame.jit.markers import jitable
 
-EFFORTS = (Effort(2, 6, -6.3), Effort(16, 20, -5.0), Effort(128, CELL_COUNT, math.inf))
+STAGES = (BeamStage(2, 6, -6.3), BeamStage(16, 20, -5.0), BeamStage(128, CELL_COUNT, math.inf))
 
 # The chance of losing after the next hand falls far faster than the evaluator's risk does.
 _STEEPNESS, _OFFSET = 2.2, -1.0
@@ -23,7 +23,7 @@ _STEEPNESS, _OFFSET = 2.2, -1.0
 
 class Survival(NamedTuple):
     search: Search
-    odds: Odds
+    workspace: DangerWorkspace
 
 
 @jitable
@@ -32,20 +32,20 @@ def _chance_of_losing_later(log_risk: float) -> float:
 
 
 @kernel
-def safest_plan(board: Cells, hand: int, survival: Survival) -> int:
+def safest_plan(board: Bitboard, hand: int, survival: Survival) -> int:
     search = survival.search
     best_plan, least_chance = NO_PLAN, math.inf
-    for attempt in range(len(search.efforts)):
-        effort = search.efforts[attempt]
-        depth, plans = finish_hand(board, hand, search, attempt, effort.width)
+    for attempt in range(len(search.stages)):
+        stage = search.stages[attempt]
+        depth, plans = finish_hand(board, hand, search, attempt, stage.width)
         for rank in range(plans):
             end = search.beams[depth, rank]
             later = _chance_of_losing_later(end.cost)
             if later >= least_chance:
                 break
-            chance = later + danger((end.top, end.bottom), survival.odds)
+            chance = later + danger((end.top, end.bottom), survival.workspace)
             if chance < least_chance:
                 best_plan, least_chance = end.plan, chance
-        if least_chance < _chance_of_losing_later(effort.enough):
+        if least_chance < _chance_of_losing_later(stage.enough):
             break
-    return best_plan if best_plan else richest_plan(board, hand)
+    return best_plan if best_plan else max_score_plan(board, hand)

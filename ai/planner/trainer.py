@@ -6,26 +6,26 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.evaluation import Trial, mean_score
-from ai.planner.player import PROMISE_DISCOUNT, MatchPlanner, Planner
-from ai.planner.search import Effort, Goal, new_search
-from ai.planner.self_play import learn_promise, learn_risk
-from ai.planner.tables import KIND, TABLE_SIZE, Tables
-from ai.run_settings import RunSettings
-from ai.training import Metrics
-from ai.weights import Arrays, Weights
+from ai.core.weights import Arrays, Weights
+from ai.evaluation.runner import EvalConfig, mean_score
+from ai.planner.agent import BONUS_DISCOUNT, MatchPlanner, Planner
+from ai.planner.beam_search import BeamStage, Objective, new_search
+from ai.planner.ntuple import KIND, STORED_NAMES, TABLE_SIZE, NTupleNetwork
+from ai.planner.td_learning import learn_bonus_value, learn_risk
+from ai.training.loop import Metrics
+from ai.training.settings import RunSettings
 from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
 from tilegame.engine.deal import DEALS, Deal, piece_chances
-from tilegame.engine.match import DEFAULT_ROUNDS
 from tilegame.engine.pieces import PIECES
-from tilegame.engine.seeds import TRAINING, VALIDATION, draw
+from tilegame.engine.rng import TRAINING, VALIDATION, fold_in
+from tilegame.modes.match import DEFAULT_ROUNDS
 
 _BOARDS_A_STEP, _ROUNDS_A_STEP = 4_000, 1_000
-_RISK_RATE, _PROMISE_RATE = 0.003, 0.0003
+_RISK_RATE, _BONUS_RATE = 0.003, 0.0003
 _RISK_DISCOUNT = 0.9
-_SLIPS = 0.03
-_PRACTICE = (Effort(6, 6, 0.0), Effort(32, CELL_COUNT, math.inf))
-_PRACTICE_GOAL = Goal(True, PROMISE_DISCOUNT, 150.0)
+_EPSILON = 0.03
+_PRACTICE = (BeamStage(6, 6, 0.0), BeamStage(32, CELL_COUNT, math.inf))
+_PRACTICE_OBJECTIVE = Objective(True, BONUS_DISCOUNT, 150.0)
 
 
 def _harsh_chances(deal: Deal) -> NDArray[np.float64]:
@@ -41,7 +41,7 @@ def _harsh_chances(deal: Deal) -> NDArray[np.float64]:
 class PlannerTrainer:
     def __init__(self, settings: RunSettings) -> None:
         self._deal, self._seed = settings.deal, settings.seed or 0
-        self._tables = Tables(*np.zeros((2, TABLE_SIZE), np.float32))
+        self._network = NTupleNetwork(*np.zeros((2, TABLE_SIZE), np.float32))
         self._boards = [NO_CELLS, NO_CELLS]
         self._helper = ThreadPoolExecutor(1)
 
@@ -54,41 +54,57 @@ class PlannerTrainer:
         self._boards = boards
 
     def _learn(self, number: int, pace: float) -> Metrics:
-        risk, promise = self._tables
-        deal, seed = DEALS.index(self._deal), draw(draw(self._seed, TRAINING), number)
+        risk, bonus_value = self._network
+        deal, seed = DEALS.index(self._deal), fold_in(fold_in(self._seed, TRAINING), number)
         # The helper reads a copy of the risk table, so the threads' timing cannot change a run.
-        search = new_search(Tables(risk.copy(), promise), _PRACTICE, _PRACTICE_GOAL)
+        search = new_search(NTupleNetwork(risk.copy(), bonus_value), _PRACTICE, _PRACTICE_OBJECTIVE)
         for_points = self._helper.submit(
-            learn_promise, search, self._boards[1], deal, seed, _ROUNDS_A_STEP, pace * _PROMISE_RATE
+            learn_bonus_value,
+            search,
+            self._boards[1],
+            deal,
+            seed,
+            _ROUNDS_A_STEP,
+            pace * _BONUS_RATE,
         )
         chances, rate = _harsh_chances(self._deal), pace * _RISK_RATE
         board, loss = learn_risk(
-            risk, self._boards[0], deal, chances, seed, _BOARDS_A_STEP, rate, _RISK_DISCOUNT, _SLIPS
+            risk,
+            self._boards[0],
+            deal,
+            chances,
+            seed,
+            _BOARDS_A_STEP,
+            rate,
+            _RISK_DISCOUNT,
+            _EPSILON,
         )
         self._boards = [board, for_points.result()]
         return {"loss": loss}
 
     def model(self) -> Weights:
-        return Weights(KIND, {name: t.copy() for name, t in self._tables._asdict().items()}, {})
+        return Weights(
+            KIND, {n: t.copy() for n, t in zip(STORED_NAMES, self._network, strict=True)}, {}
+        )
 
     def agent(self, model: Weights) -> Planner:
         return Planner(model)
 
     def score(self, model: Weights, steps: int) -> float:
         """Points in a match. Whole games soon last too long to measure."""
-        games, seed = min(100, max(2, steps // 8)), draw(self._seed, VALIDATION)
-        trial = Trial(self._deal, seed, games, round_limit=DEFAULT_ROUNDS)
-        return mean_score(MatchPlanner(model, DEFAULT_ROUNDS), trial)
+        games, seed = min(100, max(2, steps // 8)), fold_in(self._seed, VALIDATION)
+        config = EvalConfig(self._deal, seed, games, round_limit=DEFAULT_ROUNDS)
+        return mean_score(MatchPlanner(model, DEFAULT_ROUNDS), config)
 
     def better(self, last: Weights, best: Weights, steps: int) -> Weights:
         """Match points cannot see a one-in-a-million risk, and that improves to the end."""
         return last
 
     def state(self) -> Arrays:
-        return {**self._tables._asdict(), "boards": np.array(self._boards, np.int64)}
+        return {**self.model().arrays, "boards": np.array(self._boards, np.int64)}
 
     def restore(self, state: Arrays) -> None:
-        self._tables = Tables(*(state[name].copy() for name in Tables._fields))
+        self._network = NTupleNetwork(*(state[name].copy() for name in STORED_NAMES))
         self._boards = [(top, bottom) for top, bottom in state["boards"].tolist()]
 
     def close(self) -> None:

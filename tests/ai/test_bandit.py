@@ -10,27 +10,27 @@ from ai.bandit.policies import (
     POLICY_NAMES,
     UCB1,
     Policy,
+    arm_index,
     pick_arm,
-    worth,
 )
 from ai.bandit.testbed import run_testbed
-from ai.evaluation import Evaluation, Trial, mean_score
+from ai.evaluation.runner import EvalConfig, Evaluation, mean_score
 from ai.registry import DEFAULT_ARMS, AgentOptions, build_agent
-from tilegame.engine.seeds import draw
+from tilegame.engine.rng import fold_in
 
 ARMS = [0.2, 0.3, 0.4, 0.5]
 
 
 def test_each_policy_has_its_formula():
-    assert worth(Policy(GREEDY), 4, 1, math.log(10)) == 0.25
-    assert worth(Policy(GREEDY, first_pulls=5), 4, 1, math.log(10)) == math.inf
-    assert worth(Policy(OPTIMISTIC, optimism=6), 4, 1, math.log(10)) == 0.7
-    assert worth(Policy(UCB1), 4, 1, 8) == 0.25 + 2
+    assert arm_index(Policy(GREEDY), 4, 1, math.log(10)) == 0.25
+    assert arm_index(Policy(GREEDY, first_pulls=5), 4, 1, math.log(10)) == math.inf
+    assert arm_index(Policy(OPTIMISTIC, optimism=6), 4, 1, math.log(10)) == 0.7
+    assert arm_index(Policy(UCB1), 4, 1, 8) == 0.25 + 2
 
 
 def test_ties_and_exploration_are_random():
     def shares(policy, rewards):
-        picks = [pick_arm(policy, [5] * 4, rewards, 3, draw(0, n)) for n in range(4_000)]
+        picks = [pick_arm(policy, [5] * 4, rewards, 3, fold_in(0, n)) for n in range(4_000)]
         return [picks.count(arm) / 4_000 for arm in range(4)]
 
     assert shares(Policy(GREEDY), [3, 1, 3, 3]) == pytest.approx([1 / 3, 0, 1 / 3, 1 / 3], abs=0.03)
@@ -68,16 +68,16 @@ def test_one_pull_is_one_round_and_learning_carries_over(policy):
 
 def test_the_agent_comes_close_to_its_best_arm():
     scores = []
-    trial = Trial(seed=1, games=200)
+    config = EvalConfig(seed=1, games=200)
     Evaluation(
-        build_agent("bandit"), trial, lambda _, game, __: scores.append(game.position.score)
+        build_agent("bandit"), config, lambda _, game, __: scores.append(game.position.score)
     ).run()
-    best = max(mean_score(build_agent(arm), Trial(seed=2, games=500)) for arm in DEFAULT_ARMS)
+    best = max(mean_score(build_agent(arm), EvalConfig(seed=2, games=500)) for arm in DEFAULT_ARMS)
     assert sum(scores[-50:]) / 50 >= 0.75 * best
 
 
 def test_the_agent_learns_to_prefer_the_planner():
     agent = build_agent("bandit", AgentOptions(arms=("greedy", "heuristic", "planner")))
-    Evaluation(agent, Trial(seed=1, rounds=4_000)).run()
+    Evaluation(agent, EvalConfig(seed=1, rounds=4_000)).run()
     greedy, heuristic, planner = (arm.pulls for arm in agent.report().arms)
     assert greedy < heuristic < planner

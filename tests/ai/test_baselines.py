@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
-from ai.evaluation import Trial, evaluate
+from ai.core.features import transitions
+from ai.evaluation.runner import EvalConfig, evaluate
 from ai.registry import build_agent
-from ai.tidiness import edges
 from tests import referee
 from tests.helpers import position, random_rows
 
@@ -41,7 +41,7 @@ def test_an_agent_plays_the_first_best_move_by_its_rule(agent):
         legal = referee.legal_moves(referee.grid_of(rows), names)
         best = max(legal, key=lambda move: worth(agent, rows, names[move[0]], *move[1:]))
         assert player.choose(position(rows, *names)) == best
-        assert edges(position(rows).board) == count_edges(referee.grid_of(rows))
+        assert transitions(position(rows).board) == count_edges(referee.grid_of(rows))
 
 
 def test_random_is_uniform_over_slots_and_cells():
@@ -62,5 +62,5 @@ def test_random_is_uniform_over_slots_and_cells():
     [("random", "classic", 87.0), ("random", "uniform", 80.1), ("first-fit", "uniform", 228.5)],
 )
 def test_scores_match_those_of_other_engines(agent, deal, reference):
-    mean = evaluate(build_agent(agent), Trial(deal, 1, 100_000)).estimate.mean
+    mean = evaluate(build_agent(agent), EvalConfig(deal, 1, 100_000)).estimate.mean
     assert mean == pytest.approx(reference, rel=0.01)

@@ -2,21 +2,21 @@ import numpy as np
 import pytest
 import torch
 
+from ai.core.observation import PIECE_CODES
+from ai.core.weights import shipped_model
 from ai.dqn import batches
+from ai.dqn.agent import DqnAgent, load_model
 from ai.dqn.buffer import SAMPLE, ReplayBuffer
+from ai.dqn.canonical import Canonicalisation, canonicalise
 from ai.dqn.learner import Learner
 from ai.dqn.loss import loss_and_gradient
-from ai.dqn.player import DqnAgent, load_model
 from ai.dqn.settings import DqnSettings
-from ai.dqn.view import View, look
-from ai.evaluation import Trial, mean_score
-from ai.observation import PIECE_CODES
+from ai.evaluation.runner import EvalConfig, mean_score
 from ai.registry import build_agent
-from ai.weights import shipped_model
 from tests.helpers import hand, played, position
 from tilegame.engine.position import Position
 from tilegame.engine.rules import pack_hand, piece_in
-from tilegame.engine.symmetry import turn_board, turn_piece
+from tilegame.engine.symmetry import transform_board, transform_piece
 
 PLAIN = {"sort_hand": False, "turn_board": False, "centre_outputs": False}
 
@@ -40,7 +40,7 @@ def test_the_shipped_network_has_the_stated_shape_and_strength():
     arrays = load_model(shipped_model("dqn")).arrays
     shapes = [arrays[f"{layer}.weight"].shape for layer in ("first", "second", "last")]
     assert shapes == [(128, 109), (128, 128), (300, 128)]
-    assert mean_score(build_agent("dqn"), Trial(seed=3, games=600)) > 1_600
+    assert mean_score(build_agent("dqn"), EvalConfig(seed=3, games=600)) > 1_600
 
 
 def test_all_pieces_and_the_empty_slot_encode_differently():
@@ -53,7 +53,7 @@ def test_the_player_computes_what_torch_does(positions, changes):
     student = learner(**changes)
     agent = DqnAgent(student.online.export(student.view))
     for real in positions:
-        seen = Position(*look(student.view, real.board, real.hand)[:2])
+        seen = Position(*canonicalise(student.view, real.board, real.hand)[:2])
         cells, pieces, moves = batches.encode(samples_of([seen]), student.view)
         q = student.online(torch.from_numpy(cells), torch.from_numpy(pieces))[0].detach().numpy()
         values = agent.q_values(real)
@@ -66,18 +66,20 @@ def test_the_player_computes_what_torch_does(positions, changes):
 
 
 def test_turned_and_reordered_positions_look_alike(positions):
-    view, alike = View(True, True, True), 0
+    view, alike = Canonicalisation(True, True, True), 0
     for real in positions:
         looks = set()
         for turn in range(8):
-            pieces = [turn_piece(turn, piece_in(real.hand, (slot + turn) % 3)) for slot in range(3)]
-            looks.add(look(view, turn_board(turn, real.board), pack_hand(*pieces))[:2])
+            pieces = [
+                transform_piece(turn, piece_in(real.hand, (slot + turn) % 3)) for slot in range(3)
+            ]
+            looks.add(canonicalise(view, transform_board(turn, real.board), pack_hand(*pieces))[:2])
         alike += len(looks) == 1
     assert alike > 0.9 * len(positions)  # a board that is in balance has no one standard turn
 
 
 def test_the_loss_and_its_gradient_are_torchs(positions):
-    _, _, moves = batches.encode(samples_of(positions), View(False, False, False))
+    _, _, moves = batches.encode(samples_of(positions), Canonicalisation(False, False, False))
     torch.manual_seed(0)
     q, targets = (
         torch.randn(len(positions), 300, requires_grad=True),
@@ -134,9 +136,9 @@ def test_the_buffer_keeps_the_newest_samples():
 
 
 def test_a_short_run_clearly_beats_random():
-    student, trial = learner(), Trial(seed=5, games=500)
-    untrained = mean_score(DqnAgent(student.online.export(student.view)), trial)
+    student, config = learner(), EvalConfig(seed=5, games=500)
+    untrained = mean_score(DqnAgent(student.online.export(student.view)), config)
     for step in range(500):
         student.update(step, step / 500)
-    trained = mean_score(DqnAgent(student.online.export(student.view)), trial)
-    assert trained > 3 * mean_score(build_agent("random"), trial) and trained > 1.5 * untrained
+    trained = mean_score(DqnAgent(student.online.export(student.view)), config)
+    assert trained > 3 * mean_score(build_agent("random"), config) and trained > 1.5 * untrained

@@ -2,50 +2,52 @@ import json
 
 import pytest
 
-from ai.evaluation import Evaluation, Trial, evaluate
-from ai.intervals import mean_margin, poisson_interval
+from ai.evaluation.intervals import mean_margin, poisson_interval
+from ai.evaluation.runner import EvalConfig, Evaluation, evaluate
 from ai.registry import build_agent
 from tests import referee
-from tilegame.engine.record import record_text
+from tilegame.records import record_text
 
 
 def totals(evaluation):
-    return vars(evaluation.tally) | {"placements": evaluation.tally.placements.tolist()}
+    return vars(evaluation.stats) | {"placements": evaluation.stats.placements.tolist()}
 
 
 @pytest.mark.parametrize("agent", ["random", "first-fit", "greedy", "heuristic", "dqn", "planner"])
 @pytest.mark.parametrize(
-    "trial", [Trial("uniform", 7, 6, round_limit=60), Trial(seed=7, rounds=300)]
+    "trial", [EvalConfig("uniform", 7, 6, round_limit=60), EvalConfig(seed=7, rounds=300)]
 )
-def test_the_kernel_the_game_loop_and_the_referee_agree(agent, trial):
+def test_the_kernel_the_game_loop_and_the_referee_agree(agent, config):
     records = []
     by_steps = Evaluation(
-        build_agent(agent), trial, lambda _, game, rounds: records.append(record_text(game, rounds))
+        build_agent(agent),
+        config,
+        lambda _, game, rounds: records.append(record_text(game, rounds)),
     )
     by_steps.run()
-    assert totals(by_steps) == totals(evaluate(build_agent(agent), trial))
+    assert totals(by_steps) == totals(evaluate(build_agent(agent), config))
     replayed = [referee.replay(json.loads(record)) for record in records]
-    assert sum(score for score, _, _ in replayed) == by_steps.tally.points
-    assert sum(over for _, _, over in replayed) == by_steps.tally.lost
+    assert sum(score for score, _, _ in replayed) == by_steps.stats.points
+    assert sum(over for _, _, over in replayed) == by_steps.stats.lost
 
 
 @pytest.mark.parametrize(
     ("agent", "trial"),
     [
-        ("random", Trial(games=5_001)),
-        ("random", Trial(rounds=45_001)),
-        ("dqn", Trial(games=30)),
-        ("bandit", Trial(games=10)),
+        ("random", EvalConfig(games=5_001)),
+        ("random", EvalConfig(rounds=45_001)),
+        ("dqn", EvalConfig(games=30)),
+        ("bandit", EvalConfig(games=10)),
     ],
 )
-def test_results_do_not_depend_on_threads(agent, trial):
-    one, three = (evaluate(build_agent(agent), trial, threads) for threads in (1, 3))
+def test_results_do_not_depend_on_threads(agent, config):
+    one, three = (evaluate(build_agent(agent), config, threads) for threads in (1, 3))
     assert totals(one) == totals(three)
-    assert one.done == (trial.games or trial.rounds)
+    assert one.done == (config.games or config.rounds)
 
 
 def test_an_interrupt_keeps_what_was_played():
-    evaluation = Evaluation(build_agent("heuristic"), Trial(rounds=10**10))
+    evaluation = Evaluation(build_agent("heuristic"), EvalConfig(rounds=10**10))
 
     def interrupt():
         if evaluation.done:
@@ -53,7 +55,7 @@ def test_an_interrupt_keeps_what_was_played():
 
     with pytest.raises(KeyboardInterrupt):
         evaluation.run(2, interrupt)
-    assert 0 < evaluation.tally.rounds == evaluation.done < 10**10
+    assert 0 < evaluation.stats.rounds == evaluation.done < 10**10
 
 
 @pytest.mark.parametrize(

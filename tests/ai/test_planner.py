@@ -5,14 +5,14 @@ from math import prod
 import numpy as np
 import pytest
 
-from ai.coach import Coach
-from ai.evaluation import Trial, evaluate, mean_score
-from ai.plan import moves_of
-from ai.planner.danger import danger, new_odds
-from ai.planner.search import Effort, Goal, new_search, search_hand
-from ai.planner.tables import TABLE_SIZE, Tables
+from ai.analysis.coach import Coach
+from ai.analysis.review import Review
+from ai.core.plan import moves_of
+from ai.evaluation.runner import EvalConfig, evaluate, mean_score
+from ai.planner.beam_search import BeamStage, Objective, new_search, search_hand
+from ai.planner.danger import danger, danger_workspace
+from ai.planner.ntuple import TABLE_SIZE, NTupleNetwork
 from ai.registry import LADDER, AgentOptions, build_agent
-from ai.review import Review
 from tests import referee
 from tests.helpers import hand, played, position, random_rows
 from tilegame.engine.deal import Dealer, piece_chances
@@ -25,7 +25,9 @@ CHECKERED = ["#." * 5, ".#" * 5] * 5
 
 def blind_search(start):
     """The narrowest beam, with no evaluator: completeness must not depend on either."""
-    search = new_search(Tables(*np.zeros((2, TABLE_SIZE), np.float32)), (Effort(1, 0, 9),), Goal())
+    search = new_search(
+        NTupleNetwork(*np.zeros((2, TABLE_SIZE), np.float32)), (BeamStage(1, 0, 9),), Objective()
+    )
     return moves_of(search_hand(start.board, start.hand, search))
 
 
@@ -71,9 +73,9 @@ def test_it_finds_the_clear_that_makes_room(plan_for):
 
 def test_a_seeded_search_has_not_changed():
     """If a change to the search or its weights is meant, measure it again and update this."""
-    tally = evaluate(build_agent("planner"), Trial(seed=1, rounds=2_000)).tally
-    signature = int(tally.placements.ravel() @ np.arange(tally.placements.size))
-    assert (tally.lost, tally.points, signature) == (0, 46_422, 5_465_629)
+    stats = evaluate(build_agent("planner"), EvalConfig(seed=1, rounds=2_000)).stats
+    signature = int(stats.placements.ravel() @ np.arange(stats.placements.size))
+    assert (stats.lost, stats.points, signature) == (0, 46_422, 5_465_629)
 
 
 @pytest.mark.parametrize(("seed", "fill", "deal"), [(1, 0.8, "classic"), (2, 0.95, "uniform")])
@@ -86,7 +88,9 @@ def test_danger_is_what_brute_force_finds(seed, fill, deal):
         if not referee.can_place_all(grid, [piece.name for piece in pieces])
     )
     assert 0 < expected < 1
-    assert danger(position(rows).board, new_odds(deal)) == pytest.approx(expected, abs=1e-12)
+    assert danger(position(rows).board, danger_workspace(deal)) == pytest.approx(
+        expected, abs=1e-12
+    )
 
 
 def test_danger_and_its_shortcut_agree_with_the_search_on_open_boards():
@@ -98,15 +102,15 @@ def test_danger_and_its_shortcut_agree_with_the_search_on_open_boards():
             for pieces in combinations_with_replacement(PIECES[-7:], 3)
             if len(blind_search(start._replace(hand=hand(*map(str, pieces))))) < 3
         )
-        dangers.append(danger(start.board, new_odds("classic")))
+        dangers.append(danger(start.board, danger_workspace("classic")))
         assert dangers[-1] >= expected - 1e-12 and (dangers[-1] > 0) == (expected > 0)
     assert min(dangers) == 0 < max(dangers)
 
 
 def test_the_ladder_is_ordered_and_its_top_goes_for_points():
-    trial, options = Trial(seed=9, games=400, round_limit=30), AgentOptions(match_rounds=30)
-    few = Trial(seed=9, games=10, round_limit=30)
-    scores = [mean_score(build_agent(name), trial) for name in LADDER[:-1]]
+    config, options = EvalConfig(seed=9, games=400, round_limit=30), AgentOptions(match_rounds=30)
+    few = EvalConfig(seed=9, games=10, round_limit=30)
+    scores = [mean_score(build_agent(name), config) for name in LADDER[:-1]]
     assert scores == sorted(scores)
     for_points = mean_score(build_agent("planner", options), few)
     assert for_points > 100 + max(scores[-1], mean_score(build_agent("planner"), few))

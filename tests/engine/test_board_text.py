@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import position, random_rows
-from tilegame.engine.board_text import parse_board
-from tilegame.engine.errors import TilegameError
 from tilegame.engine.rules import full_lines
+from tilegame.errors import TilegameError
+from tilegame.io.board_text import parse_board
 
 ROWS = random_rows(random.Random(1), 0.5)
 

@@ -3,11 +3,11 @@ from datetime import date
 
 import pytest
 
-from tilegame.engine.compiler import kernel
 from tilegame.engine.deal import Dealer, deal_hand
 from tilegame.engine.position import pieces_of
-from tilegame.engine.seeds import MAX_SEED
-from tilegame.storage.sitting import new_daily
+from tilegame.engine.rng import MAX_SEED
+from tilegame.jit.compiler import kernel
+from tilegame.modes.session import new_daily
 
 CLASSIC = {"dot": 2, "h2": 3, "v3": 3, "h4": 2, "v5": 2, "square2": 6, "square3": 2}
 CLASSIC |= {"corner2-ne": 2, "corner3-sw": 1}

@@ -3,8 +3,8 @@ import pytest
 from tests.helpers import played
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
-from tilegame.engine.match import Match
 from tilegame.engine.position import Move
+from tilegame.modes.match import Match
 
 
 def play_out(player, rival, rounds):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests import referee
 from tests.helpers import played
-from tilegame.engine.errors import TilegameError
-from tilegame.engine.record import MAX_ROUNDS, parse_record, record_text
+from tilegame.errors import TilegameError
+from tilegame.records import MAX_ROUNDS, parse_record, record_text
 
 FIRST = {
     "hand": ["h3", "dot", "square2"],

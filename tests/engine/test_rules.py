@@ -8,11 +8,11 @@ from tests import referee
 from tests.helpers import hand, position, random_rows
 from tilegame.engine import bitboard, symmetry
 from tilegame.engine.deal import Dealer
-from tilegame.engine.errors import IllegalMoveError
 from tilegame.engine.game import Game, take_step
 from tilegame.engine.pieces import PIECES
 from tilegame.engine.position import Move
 from tilegame.engine.rules import covered
+from tilegame.errors import IllegalMoveError
 
 seeds = st.integers(0, 2**32)
 hands = st.lists(st.sampled_from([*referee.NAMES, None]), min_size=3, max_size=3)
@@ -122,7 +122,7 @@ def test_bit_tricks_agree_with_counting(seed):
 def test_a_piece_turns_with_the_board(turn):
     for piece in PIECES:
         cells = covered(piece.id, 14)
-        turned = symmetry.turn_board(turn, cells)
-        corner = symmetry.turn_corner(turn, piece.id, 14)
-        assert covered(symmetry.turn_piece(turn, piece.id), corner) == turned
-        assert symmetry.turn_board(symmetry.inverse(turn), turned) == cells
+        turned = symmetry.transform_board(turn, cells)
+        corner = symmetry.transform_corner(turn, piece.id, 14)
+        assert covered(symmetry.transform_piece(turn, piece.id), corner) == turned
+        assert symmetry.transform_board(symmetry.inverse(turn), turned) == cells

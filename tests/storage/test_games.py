@@ -6,12 +6,12 @@ from datetime import date
 import pytest
 
 from tests.helpers import played
-from tilegame.engine.errors import TilegameError
-from tilegame.engine.record import parse_record, record_text
+from tilegame.errors import TilegameError
+from tilegame.modes.session import Session, new_daily, new_match, new_solo, retry_from
+from tilegame.records import parse_record, record_text
 from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
-from tilegame.storage.sitting import Sitting, new_daily, new_match, new_solo, retry_from
-from tilegame.storage.starting import Wish, sitting_for
+from tilegame.storage.resume import GameRequest, session_for
 
 
 @pytest.fixture
@@ -20,32 +20,32 @@ def games():
         yield opened
 
 
-def move(sitting, games, which=0):
-    sitting.game.play(sitting.game.position.legal_moves()[which])
-    return games.save(sitting)
+def move(session, games, which=0):
+    session.game.play(session.game.position.legal_moves()[which])
+    return games.save(session)
 
 
 def test_every_kind_of_game_comes_back_whole(games):
     imported = parse_record(record_text(played("greedy", 1, 8)).encode())
-    for sitting in (
+    for session in (
         new_solo("uniform", 2**63 - 1),
         new_match("classic", "greedy", None),
         new_daily(date(2027, 1, 1)),
         retry_from(imported, 5),
     ):
-        move(sitting, games)
-        loaded = games.load(sitting.id)
-        assert record_text(loaded.game) == record_text(sitting.game)
+        move(session, games)
+        loaded = games.load(session.id)
+        assert record_text(loaded.game) == record_text(session.game)
         for fact in ("mode", "opponent", "day", "assisted"):
-            assert getattr(loaded, fact) == getattr(sitting, fact)
+            assert getattr(loaded, fact) == getattr(session, fact)
 
 
 def test_the_game_that_is_meant_is_resumed(games):
     solo, match = new_solo("classic", 5), new_match("classic", "greedy", 30)
     move(solo, games), move(match, games)
 
-    def resumed(**wish):
-        return sitting_for(Wish(**wish), games, "classic").id
+    def resumed(**request):
+        return session_for(GameRequest(**request), games, "classic").id
 
     assert resumed() == resumed(opponent="greedy") == match.id
     assert resumed(seed=5) == solo.id
@@ -63,38 +63,38 @@ def test_two_copies_of_one_game_are_both_kept(games):
         assert not move(mine, games, 0)
         assert move(theirs, others, 1)
         assert not move(theirs, others) and not move(mine, games)
-    for sitting in (mine, theirs):
-        assert games.load(sitting.id).game.actions == sitting.game.actions
+    for session in (mine, theirs):
+        assert games.load(session.id).game.actions == session.game.actions
 
 
 def test_a_first_daily_try_that_goes_on_after_practice_is_assisted(games):
-    first = sitting_for(Wish(daily=True), games, "classic")
+    first = session_for(GameRequest(daily=True), games, "classic")
     move(first, games)
     assert not first.assisted
-    move(sitting_for(Wish(daily=True, new=True), games, "classic"), games)
+    move(session_for(GameRequest(daily=True, new=True), games, "classic"), games)
     assert not games.load(first.id).assisted
     move(first, games)
     assert first.assisted and games.load(first.id).assisted
 
 
 def test_a_full_disk_loses_nothing_once_there_is_room(games):
-    sitting = Sitting(played("planner", 1, 9_000))
+    session = Session(played("planner", 1, 9_000))
     games.query("PRAGMA max_page_count = 1")
     with pytest.raises(TilegameError, match="disk is full"):
-        games.save(sitting)
+        games.save(session)
     games.query("PRAGMA max_page_count = 1000")
-    move(sitting, games)
-    assert len(games.load(sitting.id).game.actions) == 9_001
+    move(session, games)
+    assert len(games.load(session.id).game.actions) == 9_001
 
 
 def test_a_read_only_folder_can_still_be_read(games, monkeypatch):
-    sitting = new_solo("classic")
-    move(sitting, games)
+    session = new_solo("classic")
+    move(session, games)
     games.close()
     monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
-    assert games.load(sitting.id).game.actions == sitting.game.actions
+    assert games.load(session.id).game.actions == session.game.actions
     with pytest.raises(TilegameError, match="readonly"):
-        move(sitting, games)
+        move(session, games)
 
 
 def run_sql(statement):
@@ -133,7 +133,7 @@ def test_a_damaged_game_is_named(games):
 
 
 def test_assisted_games_are_ranked_apart(games):
-    fair, helped = Sitting(played("random", 1)), Sitting(played("greedy", 1), assisted=True)
+    fair, helped = Session(played("random", 1)), Session(played("greedy", 1), assisted=True)
     games.save(fair), games.save(helped)
     assert stats.best_score(games, new_solo("classic")) == fair.game.position.score
     assert stats.best_score(games, new_solo("uniform")) == 0

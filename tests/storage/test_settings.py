@@ -1,6 +1,6 @@
 import pytest
 
-from tilegame.engine.errors import TilegameError
+from tilegame.errors import TilegameError
 from tilegame.storage.settings import Settings, load_settings, save_settings, settings_path
 
 

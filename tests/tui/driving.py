@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from tilegame.storage.starting import Wish
+from tilegame.storage.resume import GameRequest
 from tilegame.tui.app import TilegameApp
 
 
@@ -19,7 +19,7 @@ class Player:
 
     @property
     def game(self):
-        return self.app.sitting.game
+        return self.app.session.game
 
     @property
     def text(self):
@@ -87,8 +87,10 @@ class Player:
 
 
 @asynccontextmanager
-async def opened(first=None, size=(80, 24), **wish):
-    async with TilegameApp(first or Wish(**wish)).run_test(size=size, notifications=False) as pilot:
+async def opened(first=None, size=(80, 24), **request):
+    async with TilegameApp(first or GameRequest(**request)).run_test(
+        size=size, notifications=False
+    ) as pilot:
         player = Player(pilot)
         await player.settle()
         yield player

@@ -1,21 +1,21 @@
 import pytest
 
-from ai.planner.danger import danger, new_odds
+from ai.planner.danger import danger, danger_workspace
 from tests.helpers import hand, played
 from tests.tui.driving import opened
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
 from tilegame.engine.position import Move
+from tilegame.modes.session import Session
 from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import load_settings, save_settings
-from tilegame.storage.sitting import Sitting
 from tilegame.tui.screens.review import ReviewScreen
 
 
 def save_game(*hands, actions=()):
     games = SavedGames()
-    games.save(Sitting(Game(Dealer("classic", 1, [hand(*h.split()) for h in hands]), actions)))
+    games.save(Session(Game(Dealer("classic", 1, [hand(*h.split()) for h in hands]), actions)))
     games.close()
 
 
@@ -23,7 +23,7 @@ async def test_a_game_by_keys_to_its_end_and_a_new_one():
     script = played("first-fit", 3)
     async with opened(seed=3) as player:
         for step in script.steps():
-            assert step.before.is_legal(player.screen.aim.move)
+            assert step.before.is_legal(player.screen.cursor.move)
             await player.place(step.move)
         assert player.game.position == script.position
         for words in ("Game over", f"Score {script.position.score}", "no fit", "New game", "███"):
@@ -38,7 +38,7 @@ async def test_drag_and_drop_and_click_then_click(size):
     async with opened(size=size) as player:
         await player.mouse("down", player.slot(0))
         await player.mouse("move", player.cell(5, 5))
-        assert player.screen.aim.move == (0, 4, 4)
+        assert player.screen.cursor.move == (0, 4, 4)
         await player.mouse("up", player.cell(9, 9))
         await player.click(player.slot(2))
         await player.click(player.cell(8, 8))
@@ -70,14 +70,14 @@ async def test_quitting_and_coming_back_resumes():
         await player.press("n")
         await player.choose("Start a new game")
         await player.press("enter")
-        assert [entry.moves for entry in stats.history(player.app.keeper.games, 9)] == [1, 2]
+        assert [entry.moves for entry in stats.history(player.app.autosave.games, 9)] == [1, 2]
         await player.press("ctrl+c")
         assert not player.app.is_running
 
 
 async def test_hints_and_undo_mark_the_game_assisted():
     async with opened() as player:
-        assert not player.app.sitting.assisted
+        assert not player.app.session.assisted
         await player.press("i")
         await player.until("again for the whole hand")
         plan = player.screen.advice.moves
@@ -89,7 +89,7 @@ async def test_hints_and_undo_mark_the_game_assisted():
         await player.press("enter", "enter", "enter")
         dealt = player.game.position
         await player.press("u")
-        assert len(player.game.actions) == 2 and player.app.sitting.assisted
+        assert len(player.game.actions) == 2 and player.app.session.assisted
         await player.press("enter")
         assert player.game.position == dealt
 
@@ -97,9 +97,9 @@ async def test_hints_and_undo_mark_the_game_assisted():
 async def test_the_gauge_shows_the_danger_and_can_be_switched_off():
     games, game = SavedGames(), played("random", 2)
     game.undo()
-    games.save(Sitting(game)), games.close()
+    games.save(Session(game)), games.close()
     async with opened() as player:
-        await player.until(f"{danger(game.position.board, new_odds('classic')):.1%}")
+        await player.until(f"{danger(game.position.board, danger_workspace('classic')):.1%}")
         await player.press("g")
         assert "Danger" not in player.text and not load_settings().danger_gauge
 
@@ -107,14 +107,14 @@ async def test_the_gauge_shows_the_danger_and_can_be_switched_off():
 async def test_only_the_first_daily_try_counts():
     async with opened(daily=True) as player:
         await player.play_to_the_end()
-        first, line = player.app.sitting, player.app.keeper.daily_result(player.app.sitting)
+        first, line = player.app.session, player.app.autosave.daily_result(player.app.session)
         assert f"{first.day}: {first.game.position.score} points" in line
         assert "tilegame daily" in player.text and not first.assisted
         await player.press("u")
-        assert player.game.actions == first.game.actions[:-1] and player.app.sitting.assisted
+        assert player.game.actions == first.game.actions[:-1] and player.app.session.assisted
     async with opened(daily=True) as player:
         assert player.game.dealer == first.game.dealer
-        assert player.app.sitting.assisted and line in player.notices
+        assert player.app.session.assisted and line in player.notices
 
 
 async def test_game_over_offers_a_review():
@@ -140,12 +140,12 @@ async def test_a_small_terminal_hides_the_game_until_it_grows():
 @pytest.mark.parametrize("key", ["question_mark", "m", "ctrl+p"])
 async def test_nothing_gets_through_a_dialog(key):
     async with opened(seed=1) as player:
-        aim, corner = player.screen.aim.move, player.cell(9, 0)
+        cursor, corner = player.screen.cursor.move, player.cell(9, 0)
         await player.press(key)
         await player.press("2", "left", "u", "i")
         await player.click((0, corner[1]))
         await player.click(corner)
-        assert player.app.game_screen.aim.move == aim and player.game.actions == []
+        assert player.app.game_screen.cursor.move == cursor and player.game.actions == []
 
 
 async def test_the_command_palette_starts_things():
@@ -154,7 +154,7 @@ async def test_the_command_palette_starts_things():
         await player.press(*"daily")
         await player.until(lambda: "Daily game" in player.text and "Quit" not in player.text)
         await player.press("enter")
-        await player.until(lambda: player.app.sitting.day)
+        await player.until(lambda: player.app.session.day)
 
 
 async def test_settings_and_keys_apply_at_once_and_persist():
@@ -194,14 +194,14 @@ async def test_a_match_is_answered_move_for_move_and_resumes():
     save_settings(animations=False)
     rivals = played("greedy", 4).actions
     async with opened(opponent="greedy", rounds=2, seed=4) as player:
-        match = player.app.sitting.match
+        match = player.app.session.match
         await player.press("enter", "u", "i")
         assert "No hints in a match" in player.text
         await player.press("enter", "enter")
         await player.until(lambda: len(match.rival.actions) == 3)
         assert match.rival.actions == rivals[:3] and not match.rival_may_move
     async with opened() as player:
-        match = player.app.sitting.match
+        match = player.app.session.match
         await player.press(*["enter"] * 5)
         await player.until(lambda: match.result)
         assert len(match.player.actions) == 6 and match.rival.actions == rivals[:6]
@@ -216,7 +216,7 @@ async def test_the_ladder_starts_a_match_and_shows_its_result():
         await player.choose("planner")
         await player.play_to_the_end()
         await player.until("You lose")
-        assert len(player.app.sitting.match.rival.actions) == 90
+        assert len(player.app.session.match.rival.actions) == 90
         await player.press("m")
         await player.choose("Play an opponent")
         assert "0 won, 0 tied, 1 lost" in player.text

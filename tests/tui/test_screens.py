@@ -5,12 +5,12 @@ import pytest
 from ai.registry import build_agent
 from tests.helpers import played
 from tests.tui.driving import opened
-from tilegame.engine.record import load_record
+from tilegame.modes.session import Session
+from tilegame.records import load_record
 from tilegame.storage.games import SavedGames
+from tilegame.storage.resume import GameRequest
 from tilegame.storage.settings import save_settings
-from tilegame.storage.sitting import Sitting
-from tilegame.storage.starting import Wish
-from tilegame.tui.keys import ACTIONS
+from tilegame.tui.keymap import ACTIONS
 from tilegame.tui.screens.review import ReviewScreen
 from tilegame.tui.screens.solve import SolveScreen
 from tilegame.tui.screens.stats import StatsScreen
@@ -20,7 +20,7 @@ from tilegame.tui.screens.watch import WatchScreen
 def watching(*names):
     def screen():
         made = WatchScreen(names, lambda: [build_agent(name) for name in names], "classic", 1)
-        made.pacer.paused = True
+        made.playback.paused = True
         return made
 
     return screen
@@ -29,7 +29,7 @@ def watching(*names):
 def fill_history():
     games = SavedGames()
     for seed in range(30):
-        games.save(Sitting(played("random", seed, 5 if seed == 29 else None)))
+        games.save(Session(played("random", seed, 5 if seed == 29 else None)))
     games.close()
 
 
@@ -96,7 +96,7 @@ async def test_review_steps_scrubs_and_tries_again():
         assert review.index == review.review.worst_moves[0]
         await player.press("t")
         assert player.game.position == game.position_after(review.index)
-        assert player.app.sitting.assisted
+        assert player.app.session.assisted
 
 
 async def test_stats_reviews_exports_and_continues(tmp_path):
@@ -142,8 +142,8 @@ async def test_the_solver_plans_applies_and_takes_the_next_hand():
 
 
 SCREENS = {
-    "solo": Wish(seed=1),
-    "match": Wish("greedy", seed=1),
+    "solo": GameRequest(seed=1),
+    "match": GameRequest("greedy", seed=1),
     "watch": watching("dqn", "bandit"),
     "review": lambda: ReviewScreen(played("random", 1), "game"),
     "empty review": lambda: ReviewScreen(played("random", 1, 0), "game"),

@@ -6,9 +6,9 @@ number, counting on from the first word into the second.
 
 from collections.abc import Iterable, Iterator
 
-from tilegame.engine.jitable import count_bits, jitable, lowest_bit, wrapping_product
+from tilegame.jit.markers import count_bits, jitable, lowest_bit, wrapping_product
 
-Cells = tuple[int, int]
+Bitboard = tuple[int, int]
 
 SIZE = 10
 CELL_COUNT = SIZE * SIZE
@@ -17,53 +17,53 @@ WORD = (1 << HALF) - 1
 FIRST_ROW = (1 << SIZE) - 1
 FIRST_COLUMN = WORD // FIRST_ROW
 LAST_COLUMN = FIRST_COLUMN << (SIZE - 1)
-NO_CELLS: Cells = (0, 0)
+NO_CELLS: Bitboard = (0, 0)
 
 
 @jitable
-def union(first: Cells, second: Cells) -> Cells:
+def union(first: Bitboard, second: Bitboard) -> Bitboard:
     return first[0] | second[0], first[1] | second[1]
 
 
 @jitable
-def common(first: Cells, second: Cells) -> Cells:
+def intersection(first: Bitboard, second: Bitboard) -> Bitboard:
     return first[0] & second[0], first[1] & second[1]
 
 
 @jitable
-def without(cells: Cells, removed: Cells) -> Cells:
+def without(cells: Bitboard, removed: Bitboard) -> Bitboard:
     return cells[0] & ~removed[0], cells[1] & ~removed[1]
 
 
 @jitable
-def complement(cells: Cells) -> Cells:
+def complement(cells: Bitboard) -> Bitboard:
     return cells[0] ^ WORD, cells[1] ^ WORD
 
 
 @jitable
-def any_cell(cells: Cells) -> bool:
+def any_cell(cells: Bitboard) -> bool:
     return (cells[0] | cells[1]) != 0
 
 
 @jitable
-def count(cells: Cells) -> int:
+def popcount(cells: Bitboard) -> int:
     return count_bits(cells[0]) + count_bits(cells[1])
 
 
 @jitable
-def contains(cells: Cells, cell: int) -> bool:
+def contains(cells: Bitboard, cell: int) -> bool:
     word = cells[0] >> cell if cell < HALF else cells[1] >> (cell - HALF)
     return word & 1 == 1
 
 
 @jitable
-def shift_back(cells: Cells, steps: int) -> Cells:
+def shift_back(cells: Bitboard, steps: int) -> Bitboard:
     """Each cell's number lowered by 0 to 49 steps."""
     return (cells[0] >> steps) | ((cells[1] << (HALF - steps)) & WORD), cells[1] >> steps
 
 
 @jitable
-def shift_on(word: int, steps: int) -> Cells:
+def shift_on(word: int, steps: int) -> Bitboard:
     """The cells of a first word, each one's number raised by 0 to 99 steps."""
     if steps < HALF:
         return (word << steps) & WORD, word >> (HALF - steps)
@@ -71,19 +71,19 @@ def shift_on(word: int, steps: int) -> Cells:
 
 
 @jitable
-def first_cell(cells: Cells) -> int:
+def lsb(cells: Bitboard) -> int:
     return lowest_bit(cells[0]) if cells[0] else HALF + lowest_bit(cells[1])
 
 
 @jitable
-def after_first(cells: Cells) -> Cells:
+def clear_lsb(cells: Bitboard) -> Bitboard:
     """The set less its first cell. With `first_cell`, this is how a kernel loops over a set."""
     top, bottom = cells
     return top & (top - 1), bottom if top else bottom & (bottom - 1)
 
 
 @jitable
-def nth_cell(cells: Cells, n: int) -> int:
+def nth_cell(cells: Bitboard, n: int) -> int:
     """The cell with n others before it, by a binary search that has no branch to mispredict."""
     in_top = count_bits(cells[0])
     beyond = n >= in_top
@@ -96,24 +96,24 @@ def nth_cell(cells: Cells, n: int) -> int:
 
 
 @jitable
-def row_bits(cells: Cells, row: int) -> int:
+def row_bits(cells: Bitboard, row: int) -> int:
     word = cells[0] >> (SIZE * row) if row < SIZE // 2 else cells[1] >> (SIZE * row - HALF)
     return word & FIRST_ROW
 
 
 @jitable
-def column_bits(cells: Cells, col: int) -> int:
+def column_bits(cells: Bitboard, col: int) -> int:
     """Bit r is the column's cell in row r. One multiplication gathers all ten."""
     spread = ((cells[0] >> col) & FIRST_COLUMN) | (((cells[1] >> col) & FIRST_COLUMN) << 5)
     return (wrapping_product(spread, 0x1008040201) >> 36) & FIRST_ROW
 
 
-def cells_from(numbers: Iterable[int]) -> Cells:
+def cells_from(numbers: Iterable[int]) -> Bitboard:
     bits = sum(1 << number for number in set(numbers))
     return bits & WORD, bits >> HALF
 
 
-def each_cell(cells: Cells) -> Iterator[int]:
+def each_cell(cells: Bitboard) -> Iterator[int]:
     while any_cell(cells):
-        yield first_cell(cells)
-        cells = after_first(cells)
+        yield lsb(cells)
+        cells = clear_lsb(cells)

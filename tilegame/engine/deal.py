@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import lcm
 from typing import Literal
 
-from tilegame.engine.jitable import jitable, table
 from tilegame.engine.pieces import PIECES
+from tilegame.engine.rng import fold_in
 from tilegame.engine.rules import pack_hand
-from tilegame.engine.seeds import draw
+from tilegame.jit.markers import jitable, table
 
 Deal = Literal["classic", "uniform"]
 
@@ -37,11 +37,11 @@ def piece_chances(deal: Deal) -> list[float]:
 @jitable
 def deal_hand(deal: int, seed: int, round_number: int) -> int:
     """The packed hand of a round, counting from 1. Saved games rely on this never changing."""
-    noise, start = draw(seed, round_number), deal * _TICKETS
+    key, start = fold_in(seed, round_number), deal * _TICKETS
     return pack_hand(
-        _ticket_holder(start + noise % _TICKETS),
-        _ticket_holder(start + noise // _TICKETS % _TICKETS),
-        _ticket_holder(start + noise // _TICKETS**2 % _TICKETS),
+        _ticket_holder(start + key % _TICKETS),
+        _ticket_holder(start + key // _TICKETS % _TICKETS),
+        _ticket_holder(start + key // _TICKETS**2 % _TICKETS),
     )
 
 

@@ -23,7 +23,7 @@ class Step(NamedTuple):
         return self.after.round != self.before.round
 
 
-def opening(dealer: Dealer) -> Position:
+def initial_position(dealer: Dealer) -> Position:
     return Position(hand=dealer.hand(1))
 
 
@@ -45,13 +45,13 @@ class Game:
     """A game with its history, which can be played on, taken back or looked at after any move."""
 
     # Only every so-many-th position is kept, so that a million moves take a few megabytes.
-    _LANDMARK_EVERY = 64
+    _KEYFRAME_EVERY = 64
 
     def __init__(self, dealer: Dealer, actions: Iterable[int] = ()) -> None:
         self.dealer = dealer
-        self.position = opening(dealer)
+        self.position = initial_position(dealer)
         self.actions: list[int] = []
-        self._landmarks = [self.position]
+        self._keyframes = [self.position]
         for action in actions:
             self.play(Move.from_action(action))
 
@@ -59,23 +59,23 @@ class Game:
         step = take_step(self.dealer, self.position, move)
         self.position = step.after
         self.actions.append(move.action)
-        if len(self.actions) % self._LANDMARK_EVERY == 0:
-            self._landmarks.append(self.position)
+        if len(self.actions) % self._KEYFRAME_EVERY == 0:
+            self._keyframes.append(self.position)
         return step
 
     def undo(self) -> Move:
         """Take back the last move, and return it."""
         move = Move.from_action(self.actions.pop())
-        del self._landmarks[len(self.actions) // self._LANDMARK_EVERY + 1 :]
+        del self._keyframes[len(self.actions) // self._KEYFRAME_EVERY + 1 :]
         self.position = self.position_after(len(self.actions))
         return move
 
     def position_after(self, moves: int) -> Position:
-        landmark, extra = divmod(moves, self._LANDMARK_EVERY)
-        position = self._landmarks[landmark]
+        keyframe, extra = divmod(moves, self._KEYFRAME_EVERY)
+        position = self._keyframes[keyframe]
         for step in steps_from(self.dealer, position, self.actions[moves - extra : moves]):
             position = step.after
         return position
 
     def steps(self) -> Iterator[Step]:
-        return steps_from(self.dealer, opening(self.dealer), self.actions)
+        return steps_from(self.dealer, initial_position(self.dealer), self.actions)

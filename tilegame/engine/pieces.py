@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tilegame.engine.errors import TilegameError, excerpt
+from tilegame.errors import TilegameError, excerpt
 
 # Name, picture (a slash between rows), weight in the classic deal.
 # The order is part of the deal: changing it changes every seed's hands.

@@ -8,16 +8,16 @@ from tilegame.engine.bitboard import (
     CELL_COUNT,
     NO_CELLS,
     SIZE,
-    Cells,
+    Bitboard,
     any_cell,
-    common,
     contains,
     each_cell,
+    intersection,
     union,
 )
-from tilegame.engine.errors import IllegalMoveError
 from tilegame.engine.pieces import BY_ID, Piece
 from tilegame.engine.rules import SLOTS
+from tilegame.errors import IllegalMoveError
 
 
 class Move(NamedTuple):
@@ -51,7 +51,7 @@ def pieces_of(hand: int) -> tuple[Piece | None, ...]:
 
 
 class Position(NamedTuple):
-    board: Cells = NO_CELLS
+    board: Bitboard = NO_CELLS
     hand: int = 0
     """Packed, as in `rules`. `pieces` unpacks it."""
     score: int = 0
@@ -80,7 +80,7 @@ class Position(NamedTuple):
             raise IllegalMoveError(f"there is no piece in slot {slot}")
         return piece
 
-    def fits(self, slot: int) -> Cells:
+    def fits(self, slot: int) -> Bitboard:
         """The cells at which the piece in a slot can go."""
         return rules.fits(self.board, rules.piece_in(self.hand, slot))
 
@@ -96,10 +96,10 @@ class Position(NamedTuple):
         on_board = 0 <= move.slot < SLOTS and 0 <= move.row < SIZE and 0 <= move.col < SIZE
         return on_board and contains(self.fits(move.slot), move.cell)
 
-    def covered_by(self, move: Move) -> Cells:
+    def covered_by(self, move: Move) -> Bitboard:
         return rules.covered(self.piece(move.slot).id, move.cell)
 
-    def lines_cleared_by(self, move: Move) -> tuple[Cells, int]:
+    def lines_cleared_by(self, move: Move) -> tuple[Bitboard, int]:
         """The cells that a legal move would clear, and how many lines that is."""
         return rules.full_lines(union(self.board, self.covered_by(move)))
 
@@ -109,7 +109,7 @@ class Position(NamedTuple):
         piece, cell = self.piece(slot), move.cell
         if not (0 <= row <= SIZE - piece.height and 0 <= col <= SIZE - piece.width):
             raise IllegalMoveError(f"{piece} at row {row}, column {col} sticks out of the board")
-        if any_cell(common(self.board, rules.covered(piece.id, cell))):
+        if any_cell(intersection(self.board, rules.covered(piece.id, cell))):
             raise IllegalMoveError(f"{piece} at row {row}, column {col} overlaps a filled cell")
         board, points = rules.place(self.board, piece.id, cell)
         paint = bytearray(self.paint)

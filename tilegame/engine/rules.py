@@ -10,18 +10,18 @@ from tilegame.engine.bitboard import (
     FIRST_COLUMN,
     FIRST_ROW,
     SIZE,
-    Cells,
+    Bitboard,
     any_cell,
     cells_from,
-    common,
     complement,
+    intersection,
     shift_back,
     shift_on,
     union,
     without,
 )
-from tilegame.engine.jitable import count_bits, jitable, table
 from tilegame.engine.pieces import BY_ID, PIECE_IDS, PIECES, Piece
+from tilegame.jit.markers import count_bits, jitable, table
 
 SLOTS = 3
 ACTIONS = SLOTS * CELL_COUNT
@@ -35,7 +35,7 @@ def _offsets(piece: Piece | None) -> list[int]:
     return [row * SIZE + col for row, col in piece.cells] if piece else [0]
 
 
-def _corners_on_board(piece: Piece | None) -> Cells:
+def _corners_on_board(piece: Piece | None) -> Bitboard:
     if piece is None:
         return 0, 0
     rows, cols = range(SIZE - piece.height + 1), range(SIZE - piece.width + 1)
@@ -77,17 +77,17 @@ def repeats_earlier_slot(hand: int, slot: int) -> bool:
 
 
 @jitable
-def fits(board: Cells, piece: int) -> Cells:
+def fits(board: Bitboard, piece: int) -> Bitboard:
     """Every cell at which the piece can go, all found at once."""
     free = complement(board)
     corners = _on_board(2 * piece), _on_board(2 * piece + 1)
     for index in range(_MOST_CELLS):
-        corners = common(corners, shift_back(free, _offset(piece * _MOST_CELLS + index)))
+        corners = intersection(corners, shift_back(free, _offset(piece * _MOST_CELLS + index)))
     return corners
 
 
 @jitable
-def can_move(board: Cells, hand: int) -> bool:
+def can_move(board: Bitboard, hand: int) -> bool:
     for slot in range(SLOTS):  # noqa: SIM110 - Numba cannot compile a generator here
         if any_cell(fits(board, piece_in(hand, slot))):
             return True
@@ -95,7 +95,7 @@ def can_move(board: Cells, hand: int) -> bool:
 
 
 @jitable
-def covered(piece: int, cell: int) -> Cells:
+def covered(piece: int, cell: int) -> Bitboard:
     """The cells under a piece that lies on the board with its corner at `cell`."""
     return shift_on(_shape(piece), cell)
 
@@ -108,7 +108,7 @@ def _full_row_starts(word: int) -> int:
 
 
 @jitable
-def full_lines(board: Cells) -> tuple[Cells, int]:
+def full_lines(board: Bitboard) -> tuple[Bitboard, int]:
     """The cells of all full rows and columns, and how many lines that is."""
     top_rows, bottom_rows = _full_row_starts(board[0]), _full_row_starts(board[1])
     both = board[0] & board[1]
@@ -124,7 +124,7 @@ def line_bonus(lines: int) -> int:
 
 
 @jitable
-def place(board: Cells, piece: int, cell: int) -> tuple[Cells, int]:
+def place(board: Bitboard, piece: int, cell: int) -> tuple[Bitboard, int]:
     """The board after a piece that fits is placed and full lines clear, and the points scored."""
     filled = union(board, covered(piece, cell))
     cleared, lines = full_lines(filled)
@@ -132,7 +132,7 @@ def place(board: Cells, piece: int, cell: int) -> tuple[Cells, int]:
 
 
 @jitable
-def apply_action(board: Cells, hand: int, action: int) -> tuple[Cells, int, int]:
+def apply_action(board: Bitboard, hand: int, action: int) -> tuple[Bitboard, int, int]:
     """The board, the rest of the hand and the points after a legal action."""
     slot = action // CELL_COUNT
     after, points = place(board, piece_in(hand, slot), action - slot * CELL_COUNT)

@@ -7,36 +7,36 @@ then flip left to right.
 from tilegame.engine.bitboard import (
     CELL_COUNT,
     SIZE,
-    Cells,
-    after_first,
+    Bitboard,
     any_cell,
-    first_cell,
+    clear_lsb,
+    lsb,
     shift_on,
     union,
 )
-from tilegame.engine.jitable import jitable, table
 from tilegame.engine.pieces import BY_ID, PIECE_IDS, PIECES, Piece
+from tilegame.jit.markers import jitable, table
 
 SYMMETRIES = 8
 _SWAP, _FLIP_ROWS, _FLIP_COLUMNS = 1, 2, 4
 
 
 @jitable
-def turn_vector(symmetry: int, down: int, across: int) -> tuple[int, int]:
+def transform_vector(symmetry: int, down: int, across: int) -> tuple[int, int]:
     if symmetry & _SWAP:
         down, across = across, down
     return -down if symmetry & _FLIP_ROWS else down, -across if symmetry & _FLIP_COLUMNS else across
 
 
-def _turn_point(symmetry: int, row: int, col: int) -> tuple[int, int]:
-    down, across = turn_vector(symmetry, 2 * row - (SIZE - 1), 2 * col - (SIZE - 1))
+def _transform_point(symmetry: int, row: int, col: int) -> tuple[int, int]:
+    down, across = transform_vector(symmetry, 2 * row - (SIZE - 1), 2 * col - (SIZE - 1))
     return (down + SIZE - 1) // 2, (across + SIZE - 1) // 2
 
 
-def _turn_shape(symmetry: int, piece: Piece | None) -> int:
+def _transform_shape(symmetry: int, piece: Piece | None) -> int:
     if piece is None:
         return 0
-    points = [_turn_point(symmetry, row, col) for row, col in piece.cells]
+    points = [_transform_point(symmetry, row, col) for row, col in piece.cells]
     top, left = min(row for row, _ in points), min(col for _, col in points)
     shape = tuple(sorted((row - top, col - left) for row, col in points))
     return next(other.id for other in PIECES if other.cells == shape)
@@ -45,9 +45,9 @@ def _turn_shape(symmetry: int, piece: Piece | None) -> int:
 _cell_image = table(
     row * SIZE + col
     for symmetry in range(SYMMETRIES)
-    for row, col in (_turn_point(symmetry, *divmod(cell, SIZE)) for cell in range(CELL_COUNT))
+    for row, col in (_transform_point(symmetry, *divmod(cell, SIZE)) for cell in range(CELL_COUNT))
 )
-_piece_image = table(_turn_shape(turn, piece) for turn in range(SYMMETRIES) for piece in BY_ID)
+_piece_image = table(_transform_shape(turn, piece) for turn in range(SYMMETRIES) for piece in BY_ID)
 _far_corner = table((piece.height - 1) * SIZE + piece.width - 1 if piece else 0 for piece in BY_ID)
 
 
@@ -59,21 +59,21 @@ def inverse(symmetry: int) -> int:
 
 
 @jitable
-def turn_piece(symmetry: int, piece: int) -> int:
+def transform_piece(symmetry: int, piece: int) -> int:
     return _piece_image(symmetry * PIECE_IDS + piece)
 
 
 @jitable
-def turn_board(symmetry: int, board: Cells) -> Cells:
+def transform_board(symmetry: int, board: Bitboard) -> Bitboard:
     turned = (0, 0)
     while any_cell(board):
-        turned = union(turned, shift_on(1, _cell_image(symmetry * CELL_COUNT + first_cell(board))))
-        board = after_first(board)
+        turned = union(turned, shift_on(1, _cell_image(symmetry * CELL_COUNT + lsb(board))))
+        board = clear_lsb(board)
     return turned
 
 
 @jitable
-def turn_corner(symmetry: int, piece: int, cell: int) -> int:
+def transform_corner(symmetry: int, piece: int, cell: int) -> int:
     """Where a piece's top-left corner lies once the piece at `cell` has turned with the board."""
     near = _cell_image(symmetry * CELL_COUNT + cell)
     far = _cell_image(symmetry * CELL_COUNT + cell + _far_corner(piece))

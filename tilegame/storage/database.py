@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tilegame.engine.errors import TilegameError
-from tilegame.engine.files import check_format
+from tilegame.errors import TilegameError
+from tilegame.io.files import check_format
 
 FORMAT = 1
 _APPLICATION_ID = 0x74696C65  # "tile"
@@ -86,11 +86,11 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 
 def _holds_our_games(connection: sqlite3.Connection, path: Path) -> bool:
     """False for a blank database. One that is neither blank nor ours and sound is an error."""
-    application, version, tables = connection.execute(
+    application, version, network = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
     ).fetchone()
-    if not (application or version or tables):
+    if not (application or version or network):
         return False
     if version > FORMAT:
         check_format(version, FORMAT, str(path))

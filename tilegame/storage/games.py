@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from tilegame.engine.deal import Dealer
-from tilegame.engine.errors import TilegameError
 from tilegame.engine.game import Game
-from tilegame.engine.match import Match
+from tilegame.errors import TilegameError
+from tilegame.io.paths import data_folder
+from tilegame.modes.match import Match
+from tilegame.modes.session import Session
 from tilegame.storage.database import StorageError, connect, explained, transaction
-from tilegame.storage.home import data_folder
-from tilegame.storage.sitting import Sitting
 
 
 class SavedGames:
@@ -39,29 +39,29 @@ class SavedGames:
         with explained(self.path):
             return self._connection.execute(sql, parameters).fetchall()
 
-    def save(self, sitting: Sitting) -> bool:
+    def save(self, session: Session) -> bool:
         """Commit the whole sitting. Returns True if it had to become a game of its own.
 
         That happens when another copy of the program has played the same game on: both lines of
         play are kept. A failed save loses nothing if a later one works.
         """
-        row = _row_of(sitting)
+        row = _row_of(session)
         with explained(self.path), transaction(self._connection):
             updated = self._connection.execute(
                 f"UPDATE games SET {', '.join(f'{column} = :{column}' for column in row)} "
                 "WHERE id = :id AND revision = :revision - 1",
-                {**row, "id": sitting.id},
+                {**row, "id": session.id},
             ).rowcount
-            saved_id = sitting.id
+            saved_id = session.id
             if not updated:
                 saved_id = self._connection.execute(
                     f"INSERT INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
                 ).lastrowid
-            if sitting.day and self._has_other_try(saved_id, sitting.day):
+            if session.day and self._has_other_try(saved_id, session.day):
                 row["assisted"] = True  # its hands may have been seen
                 self.query("UPDATE games SET assisted = 1 WHERE id = ?", saved_id)
-        split_off = sitting.id not in (None, saved_id)
-        sitting.id, sitting.revision, sitting.assisted = saved_id, row["revision"], row["assisted"]
+        split_off = session.id not in (None, saved_id)
+        session.id, session.revision, session.assisted = saved_id, row["revision"], row["assisted"]
         return split_off
 
     def _has_other_try(self, game_id: int | None, day: date) -> bool:
@@ -71,14 +71,14 @@ class SavedGames:
         """Keep an unfinished game in the history, but no longer resume it unasked."""
         self.query("UPDATE games SET status = 'left' WHERE id = ? AND status = 'playing'", game_id)
 
-    def load(self, game_id: int) -> Sitting:
+    def load(self, game_id: int) -> Session:
         rows = (
             self.query("SELECT * FROM games WHERE id = ?", game_id) if abs(game_id) < 2**63 else []
         )
         if not rows:
             raise StorageError(f"there is no saved game {game_id}")
         try:
-            return _sitting_of(rows[0])
+            return _session_of(rows[0])
         except (TilegameError, ValueError, TypeError, LookupError, struct.error) as error:
             raise StorageError(f"game {game_id} in {self.path} is damaged: {error}") from error
 
@@ -102,19 +102,19 @@ def _unpack(blob: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(blob) // 2}H", blob)
 
 
-def _row_of(sitting: Sitting) -> dict[str, Any]:
-    game, match = sitting.game, sitting.match
+def _row_of(session: Session) -> dict[str, Any]:
+    game, match = session.game, session.match
     return {
-        "revision": sitting.revision + 1,
-        "started": sitting.started.isoformat(timespec="seconds"),
+        "revision": session.revision + 1,
+        "started": session.started.isoformat(timespec="seconds"),
         "updated": time.time(),
-        "status": "finished" if sitting.finished else "playing",
-        "mode": sitting.mode,
+        "status": "finished" if session.finished else "playing",
+        "mode": session.mode,
         "deal": game.dealer.deal,
         "seed": game.dealer.seed,
-        "assisted": sitting.assisted,
-        "day": str(sitting.day) if sitting.day else None,
-        "opponent": sitting.opponent,
+        "assisted": session.assisted,
+        "day": str(session.day) if session.day else None,
+        "opponent": session.opponent,
         "rounds": match.rounds if match else None,
         "score": game.position.score,
         "rival_score": match.rival.position.score if match else None,
@@ -125,10 +125,10 @@ def _row_of(sitting: Sitting) -> dict[str, Any]:
     }
 
 
-def _sitting_of(row: sqlite3.Row) -> Sitting:
+def _session_of(row: sqlite3.Row) -> Session:
     dealer = Dealer(row["deal"], row["seed"], _unpack(row["written_hands"]), row["rounds"])
     game, rival = (Game(dealer, _unpack(row[side])) for side in ("actions", "rival_actions"))
-    return Sitting(
+    return Session(
         game,
         Match(game, rival) if row["mode"] == "match" else None,
         row["opponent"],

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ai.registry import ModelChoice
-from ai.run_settings import MODEL_FILE
+from ai.training.settings import MODEL_FILE
 from tilegame.storage.runs import finished_dqn_runs
 
 

@@ -4,9 +4,9 @@ import time
 from itertools import count
 from pathlib import Path
 
-from tilegame.engine.errors import TilegameError
-from tilegame.engine.files import read_json, write_json
-from tilegame.storage.home import data_folder
+from tilegame.errors import TilegameError
+from tilegame.io.files import read_json, write_json
+from tilegame.io.paths import data_folder
 
 FORMAT = 1
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from tilegame.engine.deal import DEALS, Deal
-from tilegame.engine.errors import TilegameError, excerpt
-from tilegame.engine.files import read_json, write_json
-from tilegame.storage.home import data_folder
+from tilegame.errors import TilegameError, excerpt
+from tilegame.io.files import read_json, write_json
+from tilegame.io.paths import data_folder
 
 FORMAT = 1
 CHOICES: dict[str, tuple[Any, ...]] = {

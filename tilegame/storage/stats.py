@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from tilegame.modes.session import Session
 from tilegame.storage.games import SavedGames
-from tilegame.storage.sitting import Sitting
 
 # Matches of different lengths are different contests.
 _KIND = """CASE WHEN mode != 'match' THEN mode WHEN rounds IS NULL THEN 'endless match'
@@ -62,7 +62,7 @@ class Entry(NamedTuple):
         return ", ".join(filter(None, notes))
 
 
-def best_score(games: SavedGames, like: Sitting) -> int:
+def best_score(games: SavedGames, like: Session) -> int:
     """The best of the other games that are ranked with this one."""
     rows = games.query(
         "SELECT max(score) FROM games "

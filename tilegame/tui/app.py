@@ -12,20 +12,20 @@ from textual.filter import LineFilter
 from ai.agent import Agent
 from ai.registry import AgentOptions, build_agent
 from tilegame.engine.deal import Deal
-from tilegame.engine.errors import TilegameError
-from tilegame.engine.seeds import fresh_seed
+from tilegame.engine.rng import fresh_seed
+from tilegame.errors import TilegameError
+from tilegame.modes.session import Session
 from tilegame.storage.games import SavedGames
 from tilegame.storage.models import usual_model
+from tilegame.storage.resume import GameRequest
 from tilegame.storage.settings import Settings, load_settings, save_settings
-from tilegame.storage.sitting import Sitting
-from tilegame.storage.starting import Wish
+from tilegame.tui.autosave import Autosave
 from tilegame.tui.dialogs.base import Choice, ChoiceDialog, Dialog, TextDialog
+from tilegame.tui.dialogs.command_palette import CommandPalette
 from tilegame.tui.dialogs.help import help_dialog
-from tilegame.tui.dialogs.menus import main_choices
-from tilegame.tui.dialogs.palette import Palette
 from tilegame.tui.dialogs.settings import setting_choices
-from tilegame.tui.keeper import Keeper
-from tilegame.tui.keys import Keymap
+from tilegame.tui.keymap import Keymap
+from tilegame.tui.menus import main_choices
 from tilegame.tui.screens.base import GameScreen
 from tilegame.tui.screens.match import MatchScreen
 from tilegame.tui.screens.review import ReviewScreen
@@ -33,7 +33,7 @@ from tilegame.tui.screens.solo import SoloScreen
 from tilegame.tui.screens.solve import SolveScreen
 from tilegame.tui.screens.stats import StatsScreen
 from tilegame.tui.screens.watch import WatchScreen
-from tilegame.tui.theme import AsciiFilter, look_for, textual_themes
+from tilegame.tui.theme import AsciiFilter, style_for, textual_themes
 
 _ASCII = AsciiFilter()
 
@@ -48,16 +48,16 @@ class TilegameApp(App[None]):
     ]
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, first: Wish | Callable[[], GameScreen]) -> None:
+    def __init__(self, first: GameRequest | Callable[[], GameScreen]) -> None:
         self.settings, self.keymap = Settings(), Keymap({})
         super().__init__()
         self._first = first
-        self._asked_deal = first.deal if isinstance(first, Wish) else None
-        self.keeper = Keeper(SavedGames(), self.tell)
-        self.look = look_for(self.settings, not self.no_color)
-        self.sitting: Sitting | None = None
+        self._asked_deal = first.deal if isinstance(first, GameRequest) else None
+        self.autosave = Autosave(SavedGames(), self.tell)
+        self.style = style_for(self.settings, not self.no_color)
+        self.session: Session | None = None
         """The game played last."""
-        self.daily: Sitting | None = None
+        self.daily: Session | None = None
         self.last_error: TilegameError | None = None
 
     def on_mount(self) -> None:
@@ -68,17 +68,17 @@ class TilegameApp(App[None]):
         except TilegameError as error:
             self.tell(f"Your settings are not in use: {error}.")
             self._adopt(Settings())
-        if isinstance(self._first, Wish):
+        if isinstance(self._first, GameRequest):
             self.start(self._first)
         else:
             self.push_screen(self._first())
 
     def on_unmount(self) -> None:
-        self.keeper.games.close()
+        self.autosave.games.close()
 
     def _adopt(self, settings: Settings) -> None:
         self.keymap, self.settings = Keymap(settings.keys), settings
-        self.look = look_for(settings, not self.no_color)
+        self.style = style_for(settings, not self.no_color)
         self.theme = f"tilegame-{settings.theme}"
         self.animation_level = "basic" if settings.animations else "none"
 
@@ -106,7 +106,7 @@ class TilegameApp(App[None]):
     def action_palette(self) -> None:
         if not isinstance(self.screen, Dialog):
             settings = [choice._replace(stays_open=False) for choice in setting_choices(self)]
-            self.push_screen(Palette([*main_choices(self), *settings]))
+            self.push_screen(CommandPalette([*main_choices(self), *settings]))
 
     def tell(self, notice: str) -> None:
         self.notify(notice, markup=False, timeout=10)
@@ -132,26 +132,30 @@ class TilegameApp(App[None]):
         if self.can_go_back:
             self.pop_screen()
 
-    def start(self, wish: Wish) -> None:
-        self.play(self.keeper.start(wish, self.deal))
+    def start(self, request: GameRequest) -> None:
+        self.play(self.autosave.start(request, self.deal))
 
-    def play(self, sitting: Sitting) -> None:
+    def play(self, session: Session) -> None:
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        self.sitting, self.daily = sitting, sitting if sitting.day else self.daily
-        self.push_screen(MatchScreen(sitting) if sitting.match else SoloScreen(sitting))
+        self.session, self.daily = session, session if session.day else self.daily
+        self.push_screen(MatchScreen(session) if session.match else SoloScreen(session))
 
     def play_again(self) -> None:
         """Another game like the one on screen. One that is under way is left only on purpose."""
-        old = self.sitting
+        old = self.session
         assert old
         deal, match = old.game.dealer.deal, old.match
-        wish = Wish(old.opponent, match.rounds, not match.rounds, deal=deal) if match else Wish()
+        request = (
+            GameRequest(old.opponent, match.rounds, not match.rounds, deal=deal)
+            if match
+            else GameRequest()
+        )
 
         def begin() -> None:
             if not old.day:  # the daily game can be gone back to
-                self.keeper.set_aside(old)
-            self.play(wish.fresh(self.deal))
+                self.autosave.set_aside(old)
+            self.play(request.fresh(self.deal))
 
         if old.finished or not old.game.actions:
             begin()
@@ -171,14 +175,14 @@ class TilegameApp(App[None]):
         self.push_screen(ChoiceDialog("Menu", lambda: choices))
 
     def open_help(self) -> None:
-        self.push_screen(help_dialog(self.game_screen.PLACE, self.keymap, self.look))
+        self.push_screen(help_dialog(self.game_screen.PLACE, self.keymap, self.style))
 
-    def open_review(self, sitting: Sitting, name: str) -> None:
-        self._open(ReviewScreen(sitting.game, name, sitting.awaits_player))
+    def open_review(self, session: Session, name: str) -> None:
+        self._open(ReviewScreen(session.game, name, session.awaits_player))
 
     def open_stats(self) -> None:
         try:
-            self._open(StatsScreen(self.keeper.games))
+            self._open(StatsScreen(self.autosave.games))
         except TilegameError as error:
             self.report(error)
 

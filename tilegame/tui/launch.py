@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tilegame.engine.errors import TilegameError
-from tilegame.storage.starting import Wish
+from tilegame.errors import TilegameError
+from tilegame.storage.resume import GameRequest
 
 if TYPE_CHECKING:
     from tilegame.tui.screens.base import GameScreen
@@ -23,7 +23,7 @@ def require_terminal(command: str, instead: str = "") -> None:
     os.environ.setdefault("TEXTUAL_FPS", "500")
 
 
-def launch(first: "Wish | Callable[[], GameScreen]") -> None:
+def launch(first: "GameRequest | Callable[[], GameScreen]") -> None:
     from tilegame.tui.app import TilegameApp
 
     app = TilegameApp(first)
@@ -33,11 +33,11 @@ def launch(first: "Wish | Callable[[], GameScreen]") -> None:
     app.run()
     daily, status = app.daily, app.return_code or 0
     if daily and daily.finished:
-        print(app.keeper.daily_result(daily))
-    if trouble := app.keeper.trouble or app.last_error:
+        print(app.autosave.daily_result(daily))
+    if trouble := app.autosave.trouble or app.last_error:
         print(f"tilegame: {trouble}", file=sys.stderr)
         status = status or int(app.last_error is not None)
-    app.keeper.games.close()
+    app.autosave.games.close()
     if any(thread.daemon for thread in threading.enumerate()):
         # A thread may be inside the compiler, which does not survive Python's orderly shutdown.
         sys.stdout.flush()

@@ -7,33 +7,33 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
+from tilegame.render.ascii import to_ascii
+from tilegame.render.style import DARK, LIGHT, RenderStyle
 from tilegame.storage.settings import Settings
-from tilegame.tui.drawing.ascii import to_ascii
-from tilegame.tui.drawing.look import DARK, LIGHT, Look
 
 _LOOKS = {"dark": DARK, "light": LIGHT}
 
 
-def look_for(settings: Settings, colour: bool) -> Look:
-    look = _LOOKS[settings.theme]
-    return replace(look, palette=settings.palette, ascii=settings.ascii, colour=colour)
+def style_for(settings: Settings, colour: bool) -> RenderStyle:
+    style = _LOOKS[settings.theme]
+    return replace(style, palette=settings.palette, ascii=settings.ascii, colour=colour)
 
 
 def textual_themes() -> list[Theme]:
     return [
         Theme(
             f"tilegame-{name}",
-            primary=look.accent,
-            accent=look.accent,
-            warning=look.warning,
-            error=look.bad,
-            foreground=look.text,
-            background=look.background,
-            surface=look.panel,
-            panel=look.panel,
-            dark=look is DARK,
+            primary=style.accent,
+            accent=style.accent,
+            warning=style.warning,
+            error=style.bad,
+            foreground=style.text,
+            background=style.background,
+            surface=style.panel,
+            panel=style.panel,
+            dark=style is DARK,
         )
-        for name, look in _LOOKS.items()
+        for name, style in _LOOKS.items()
     ]
 
 

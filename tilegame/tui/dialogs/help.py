@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
+from tilegame.render.style import RenderStyle
 from tilegame.tui.dialogs.base import TextDialog
-from tilegame.tui.drawing.look import Look
-from tilegame.tui.keys import ACTIONS, Keymap
+from tilegame.tui.keymap import ACTIONS, Keymap
 
 _RULES = """\
 Place the three pieces anywhere they fit, in any order; they do not turn. Then you get three more. \
@@ -32,8 +32,8 @@ Apply it, and enter the next hand. Click a piece in the hand to take it out.""",
 }
 
 
-def help_dialog(place: str, keymap: Keymap, look: Look) -> TextDialog:
-    heading, text = f"bold {look.accent}", Text()
+def help_dialog(place: str, keymap: Keymap, style: RenderStyle) -> TextDialog:
+    heading, text = f"bold {style.accent}", Text()
     text.append("Rules\n", heading).append(f"{_RULES}\n\n")
     text.append("This screen\n", heading).append(f"{_ABOUT[place]}\n\n")
     text.append("Keys", heading)

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from textual import events
 
-from tilegame.engine.errors import TilegameError
+from tilegame.errors import TilegameError
 from tilegame.storage.settings import CHOICES
 from tilegame.tui.dialogs.base import Choice, ChoiceDialog
-from tilegame.tui.keys import ACTIONS, Keymap
+from tilegame.tui.keymap import ACTIONS, Keymap
 
 if TYPE_CHECKING:
     from tilegame.tui.app import TilegameApp

@@ -9,12 +9,12 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tilegame.engine.errors import TilegameError
-from tilegame.tui.drawing.lines import Line, centred, fitted, gap, width_of, words
-from tilegame.tui.drawing.look import Look
-from tilegame.tui.errand import Errand
+from tilegame.errors import TilegameError
+from tilegame.render.lines import Line, centred, fitted, gap, styled, width_of
+from tilegame.render.style import RenderStyle
 from tilegame.tui.widgets.canvas import Canvas
 from tilegame.tui.widgets.key_bar import KeyBar, KeyHint
+from tilegame.tui.workers.latest import LatestOnlyWorker
 
 if TYPE_CHECKING:
     from tilegame.tui.app import TilegameApp
@@ -32,7 +32,7 @@ class GameScreen(Screen[None]):
         super().__init__()
         self.title_bar, self.key_bar = Canvas("title-bar"), KeyBar("key-bar")
         self.too_small = Canvas("too-small")
-        self._errands: list[Errand] = []
+        self._errands: list[LatestOnlyWorker] = []
         self._arranged = False
 
     def parts(self) -> Iterable[Widget]:
@@ -62,8 +62,8 @@ class GameScreen(Screen[None]):
         return cast("TilegameApp", self.app)
 
     @property
-    def look(self) -> Look:
-        return self.tilegame.look
+    def style(self) -> RenderStyle:
+        return self.tilegame.style
 
     @property
     def usable(self) -> bool:
@@ -73,8 +73,8 @@ class GameScreen(Screen[None]):
     def hint(self, action: str, meaning: str) -> KeyHint:
         return KeyHint(self.tilegame.keymap.label(action), meaning, action)
 
-    def errand(self, on_error: Callable[[TilegameError], None] | None = None) -> Errand:
-        self._errands.append(Errand(self, on_error or self.tilegame.report))
+    def errand(self, on_error: Callable[[TilegameError], None] | None = None) -> LatestOnlyWorker:
+        self._errands.append(LatestOnlyWorker(self, on_error or self.tilegame.report))
         return self._errands[-1]
 
     def compose(self) -> ComposeResult:
@@ -118,11 +118,11 @@ class GameScreen(Screen[None]):
         if not self._arranged:
             return
         title, right = self.heading()
-        left = [words(" 1010! ", self.look.accent, bold=True), words(f" {title}")]
+        left = [styled(" 1010! ", self.style.accent, bold=True), styled(f" {title}")]
         room = max(0, self.title_bar.area.width - width_of([right]) - 2)
         self.title_bar.draw([[*fitted(left, room), gap(1), *right]])
         last = [self.hint("menu", "menu"), self.hint("help", "help"), self.hint("quit", "quit")]
-        self.key_bar.show([*self.key_hints(), *last], self.look)
+        self.key_bar.show([*self.key_hints(), *last], self.style)
         self.draw_parts()
 
     def perform(self, action: str) -> None:

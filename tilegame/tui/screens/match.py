@@ -8,13 +8,13 @@ from textual.widget import Widget
 
 from ai.agent import Agent
 from ai.registry import AgentOptions, build_agent
-from tilegame.engine.errors import TilegameError
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
-from tilegame.engine.seeds import agent_seed
-from tilegame.storage.sitting import Sitting
-from tilegame.tui.drawing.board import BoardPicture, board_size, largest_scale
-from tilegame.tui.drawing.lines import Line, Lines, words
+from tilegame.engine.rng import agent_seed
+from tilegame.errors import TilegameError
+from tilegame.modes.session import Session
+from tilegame.render.board import BoardPicture, board_size, largest_scale
+from tilegame.render.lines import Line, Lines, styled
 from tilegame.tui.screens.play import PlayScreen
 from tilegame.tui.widgets.canvas import Canvas
 
@@ -24,10 +24,10 @@ _OUTCOMES = {"win": "You win!", "loss": "You lose.", "tie": "It is a tie."}
 
 
 class MatchScreen(PlayScreen):
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
-        assert sitting.match and sitting.opponent
-        self.match, self.opponent = sitting.match, sitting.opponent
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        assert session.match and session.opponent
+        self.match, self.opponent = session.match, session.opponent
         self.rival_board, self.tally = Canvas("rival"), Canvas("tally")
         self.failure = ""
         self._rival_scale = 1
@@ -59,7 +59,7 @@ class MatchScreen(PlayScreen):
         super().draw_parts()
         match, step = self.match, self._rival_step
         self.draw_table(foot=self._stage(match.player.position))
-        picture = BoardPicture(match.rival.position, self.look)
+        picture = BoardPicture(match.rival.position, self.style)
         if step:
             picture.mark(step.before.covered_by(step.move))
         stage = self._stage(match.rival.position)
@@ -76,37 +76,39 @@ class MatchScreen(PlayScreen):
         return f"Round {position.round}" + (f" of {rounds}" if rounds else "")
 
     def _scores(self) -> Lines:
-        look, mine = self.look, self.match.player.position.score
+        style, mine = self.style, self.match.player.position.score
         theirs = self.match.rival.position.score
         lead = f"{abs(mine - theirs):,} {'ahead' if mine > theirs else 'behind'}"
         last: Line = (
-            [words(f"  +{self._rival_step.points}", look.muted)] if self._rival_step else []
+            [styled(f"  +{self._rival_step.points}", style.muted)] if self._rival_step else []
         )
         return [
             [],
-            [words("You", look.muted)],
-            [words(f"{mine:,}", look.accent, bold=True)],
+            [styled("You", style.muted)],
+            [styled(f"{mine:,}", style.accent, bold=True)],
             [],
-            [words(self.opponent, look.muted)],
-            [words(f"{theirs:,}", look.warning, bold=True), *last],
+            [styled(self.opponent, style.muted)],
+            [styled(f"{theirs:,}", style.warning, bold=True), *last],
             [],
-            [words(lead if mine != theirs else "level", bold=True)],
+            [styled(lead if mine != theirs else "level", bold=True)],
         ]
 
     def _news(self) -> Lines:
         wrap, match = self.status.wrap, self.match
         if match.result:
             scores = f"{match.player.position.score:,} to {match.rival.position.score:,}"
-            return wrap(f"{_OUTCOMES[match.result]} {scores}.", self.look.warning, bold=True)
+            return wrap(f"{_OUTCOMES[match.result]} {scores}.", self.style.warning, bold=True)
         if self.failure:
-            return wrap("The opponent failed. Continue this match from the history.", self.look.bad)
+            return wrap(
+                "The opponent failed. Continue this match from the history.", self.style.bad
+            )
         if match.done(match.player):
-            return wrap(f"Your score stands while {self.opponent} plays on.", self.look.muted)
-        return wrap(self.message, self.look.warning, bold=True)
+            return wrap(f"Your score stands while {self.opponent} plays on.", self.style.muted)
+        return wrap(self.message, self.style.warning, bold=True)
 
     @property
     def may_place(self) -> bool:
-        return self.sitting.awaits_player and not self.failure
+        return self.session.awaits_player and not self.failure
 
     def place(self, move: Move) -> None:
         super().place(move)
@@ -154,13 +156,13 @@ class MatchScreen(PlayScreen):
             self._rival_step = self.match.rival.play(move)
             self.save()
         if not self.may_place:
-            self.aim.set(None)
+            self.cursor.set(None)
         self._rival_ready(None)
         self.redraw()
 
     def _rival_failed(self, error: TilegameError) -> None:
         self.failure = str(error)
-        self.aim.set(None)
-        self.tilegame.keeper.set_aside(self.sitting)  # or every start would meet the same error
+        self.cursor.set(None)
+        self.tilegame.autosave.set_aside(self.session)  # or every start would meet the same error
         self.tilegame.report(error)
         self.redraw()

@@ -9,12 +9,12 @@ from tilegame.engine.bitboard import NO_CELLS, SIZE
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
-from tilegame.tui.aim import Aim
-from tilegame.tui.drawing.board import FLASH_FRAMES, BoardPicture, cell_at
-from tilegame.tui.drawing.hand import draw_slots, slot_size
-from tilegame.tui.drawing.lines import side_by_side
+from tilegame.render.board import FLASH_FRAMES, BoardPicture, cell_at
+from tilegame.render.hand import draw_slots, slot_size
+from tilegame.render.lines import side_by_side
 from tilegame.tui.screens.base import GameScreen
 from tilegame.tui.widgets.canvas import Canvas
+from tilegame.tui.widgets.cursor import PieceCursor
 
 _FLASH_SECONDS = 0.06
 
@@ -26,7 +26,7 @@ class PlacingScreen(GameScreen):
         super().__init__()
         self.board, self.hand = Canvas("board"), Canvas("hand")
         self.scale = self.hand_scale = 1
-        self.aim = Aim()
+        self.cursor = PieceCursor()
         self.message = ""
         self._dragging = self._by_mouse = False
         self._flash_cells, self._flash_frames = NO_CELLS, 0
@@ -48,8 +48,8 @@ class PlacingScreen(GameScreen):
         self.take_next_piece()
 
     def draw_table(self, plan: Sequence[Move] = (), foot: str = "") -> None:
-        position, move = self.position, self.aim.move
-        picture = BoardPicture(position, self.look)
+        position, move = self.position, self.cursor.move
+        picture = BoardPicture(position, self.style)
         if self._flash_frames:
             picture.flash(self._flash_cells, self._flash_frames)
         picture.plan(plan)
@@ -59,14 +59,14 @@ class PlacingScreen(GameScreen):
         labels = [self.tilegame.keymap.label(f"pick_{slot + 1}") for slot in range(SLOTS)]
         picked = move.slot if move else None
         self.hand.draw(
-            side_by_side(draw_slots(position, self.look, picked, self.hand_scale, labels))
+            side_by_side(draw_slots(position, self.style, picked, self.hand_scale, labels))
         )
 
     def take_next_piece(self) -> None:
         """Keys get the next piece at once. A mouse does not, or a stray click would place it."""
-        self.aim.set(None)
+        self.cursor.set(None)
         if self.may_place and not self._by_mouse:
-            self.aim.pick_next(self.position)
+            self.cursor.pick_next(self.position)
 
     def celebrate(self, step: Step) -> None:
         cells, lines = step.before.lines_cleared_by(step.move)
@@ -87,12 +87,12 @@ class PlacingScreen(GameScreen):
         piece = self.position.pieces[slot]
         if not self.may_place or piece is None:
             return False
-        fits = self.aim.pick(self.position, slot)
+        fits = self.cursor.pick(self.position, slot)
         self.message = "" if fits else f"There is no room for {piece} yet."
         return fits
 
     def _drop(self) -> None:
-        move = self.aim.move
+        move = self.cursor.move
         if move and self.position.is_legal(move):
             self.place(move)
         elif move:
@@ -100,7 +100,7 @@ class PlacingScreen(GameScreen):
 
     def _nudge(self, down: int, across: int) -> None:
         if self.may_place:
-            self.aim.nudge(self.position, down, across)
+            self.cursor.nudge(self.position, down, across)
 
     def action_left(self) -> None:
         self._nudge(0, -1)
@@ -125,20 +125,20 @@ class PlacingScreen(GameScreen):
 
     def action_next(self, direction: int = 1) -> None:
         if self.may_place:
-            self.aim.pick_next(self.position, direction)
+            self.cursor.pick_next(self.position, direction)
 
     def action_previous(self) -> None:
         self.action_next(-1)
 
     def action_choose(self) -> None:
         self._by_mouse = False
-        if self.aim.move:
+        if self.cursor.move:
             self._drop()
         else:
             self.action_next()
 
     def action_back(self) -> None:
-        self.aim.set(None)
+        self.cursor.set(None)
         self._dragging = False
 
     def pressed(self, event: events.MouseDown) -> None:
@@ -148,8 +148,8 @@ class PlacingScreen(GameScreen):
             self._dragging = self._follow(event.screen_offset)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        before = self.aim.move
-        if self.usable and self._follow(event.screen_offset) and self.aim.move != before:
+        before = self.cursor.move
+        if self.usable and self._follow(event.screen_offset) and self.cursor.move != before:
             self.redraw()
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
@@ -163,7 +163,7 @@ class PlacingScreen(GameScreen):
     def _follow(self, pointer: Offset) -> bool:
         """Bring the picked piece under the pointer, if that is over the board's cells."""
         row, col = cell_at(*(pointer - self.board.area.offset), self.scale)
-        if not (self.aim.move and 0 <= row < SIZE and 0 <= col < SIZE):
+        if not (self.cursor.move and 0 <= row < SIZE and 0 <= col < SIZE):
             return False
-        self.aim.point_at(self.position, row, col)
+        self.cursor.point_at(self.position, row, col)
         return True

@@ -7,23 +7,23 @@ from textual.widget import Widget
 
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
-from tilegame.storage.sitting import Sitting
-from tilegame.tui.advice import DangerGauge
-from tilegame.tui.drawing.board import board_size, largest_scale
-from tilegame.tui.drawing.hand import slot_size
-from tilegame.tui.drawing.lines import Line, words
+from tilegame.modes.session import Session
+from tilegame.render.board import board_size, largest_scale
+from tilegame.render.hand import slot_size
+from tilegame.render.lines import Line, styled
 from tilegame.tui.screens.base import Command
 from tilegame.tui.screens.placing import PlacingScreen
 from tilegame.tui.widgets.canvas import Canvas
 from tilegame.tui.widgets.key_bar import KeyBar, KeyHint
+from tilegame.tui.workers.coach import DangerGauge
 
 _SIDE_WIDTH = SLOTS * slot_size(1)[0]
 
 
 class PlayScreen(PlacingScreen):
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.sitting = sitting
+        self.session = session
         self.best = 0
         self.status, self.gauge_line, self.offer = (
             Canvas("status"),
@@ -41,18 +41,18 @@ class PlayScreen(PlacingScreen):
 
     @property
     def position(self) -> Position:
-        return self.sitting.game.position
+        return self.session.game.position
 
     @property
     def may_place(self) -> bool:
-        return self.sitting.awaits_player
+        return self.session.awaits_player
 
     def parts(self) -> Iterable[Widget]:
         return self.board, self.hand, self.status, self.gauge_line, self.offer
 
     def on_mount(self) -> None:
-        self.best = self.tilegame.keeper.best_score(self.sitting)
-        if self.sitting.id and not self.sitting.finished:
+        self.best = self.tilegame.autosave.best_score(self.session)
+        if self.session.id and not self.session.finished:
             self.message = "Welcome back: this is where you left off."
         self.set_timer(0.05, self.measure_danger)  # after the first frame, as it loads Numba
 
@@ -78,21 +78,21 @@ class PlayScreen(PlacingScreen):
         )
 
     def draw_parts(self) -> None:
-        finished = self.sitting.finished
+        finished = self.session.finished
         self.offer.display = finished
         self.gauge_line.display = not finished and self.tilegame.settings.danger_gauge
-        self.offer.show([self.hint("new", "New game"), self.hint("review", "Review")], self.look)
-        self.gauge_line.draw([self.gauge.draw(self.gauge_line.area.width, self.look)])
+        self.offer.show([self.hint("new", "New game"), self.hint("review", "Review")], self.style)
+        self.gauge_line.draw([self.gauge.draw(self.gauge_line.area.width, self.style)])
 
     def heading(self) -> tuple[str, Line]:
-        sitting, score, muted = self.sitting, self.position.score, self.look.muted
-        deal = sitting.game.dealer.deal
-        notes = self.name_of_game(), deal * (deal != "classic"), "assisted" * sitting.assisted
+        session, score, muted = self.session, self.position.score, self.style.muted
+        deal = session.game.dealer.deal
+        notes = self.name_of_game(), deal * (deal != "classic"), "assisted" * session.assisted
         return " · ".join(filter(None, notes)), [
-            words("Score ", muted),
-            words(f"{score:,}", bold=True),
-            words("  Best ", muted),
-            words(f"{max(self.best, score):,}", bold=True),
+            styled("Score ", muted),
+            styled(f"{score:,}", bold=True),
+            styled("  Best ", muted),
+            styled(f"{max(self.best, score):,}", bold=True),
         ]
 
     def key_hints(self) -> list[KeyHint]:
@@ -113,7 +113,7 @@ class PlayScreen(PlacingScreen):
         return [("Review this game", "review")]
 
     def place(self, move: Move) -> None:
-        self.celebrate(self.sitting.game.play(move))
+        self.celebrate(self.session.game.play(move))
         self.position_changed()
 
     def position_changed(self) -> None:
@@ -122,17 +122,17 @@ class PlayScreen(PlacingScreen):
         self.measure_danger()
 
     def save(self) -> None:
-        self.tilegame.keeper.save(self.sitting)
+        self.tilegame.autosave.save(self.session)
 
     def mark_assisted(self) -> None:
-        if not self.sitting.assisted:
-            self.sitting.assisted = True
-            self.best = self.tilegame.keeper.best_score(self.sitting)
+        if not self.session.assisted:
+            self.session.assisted = True
+            self.best = self.tilegame.autosave.best_score(self.session)
             self.save()
 
     def measure_danger(self) -> None:
         if self.tilegame.settings.danger_gauge:
-            self.gauge.measure(self.position.board, self.sitting.game.dealer.deal)
+            self.gauge.measure(self.position.board, self.session.game.dealer.deal)
 
     def settings_changed(self) -> None:
         self.measure_danger()
@@ -145,8 +145,8 @@ class PlayScreen(PlacingScreen):
         self.tilegame.play_again()
 
     def action_review(self) -> None:
-        if self.sitting.finished:
-            self.tilegame.open_review(self.sitting, self.name_of_game())
+        if self.session.finished:
+            self.tilegame.open_review(self.session, self.name_of_game())
         else:
             self.message = "The review opens when the game is over."
 

@@ -8,22 +8,22 @@ from textual import events
 from textual.geometry import Offset, Region
 from textual.widget import Widget
 
-from ai.review import Review
+from ai.analysis.review import Review
 from tilegame.engine.game import Game
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
-from tilegame.storage.sitting import retry_from, without_future
-from tilegame.tui.advice import Adviser
-from tilegame.tui.drawing.board import BoardPicture, board_size, describe, largest_scale
-from tilegame.tui.drawing.hand import draw_slots, slot_size
-from tilegame.tui.drawing.lines import Line, Lines, side_by_side, words
+from tilegame.modes.session import retry_from, without_future
+from tilegame.render.board import BoardPicture, board_size, describe, largest_scale
+from tilegame.render.hand import draw_slots, slot_size
+from tilegame.render.lines import Line, Lines, side_by_side, styled
 from tilegame.tui.screens.base import Command, GameScreen
 from tilegame.tui.widgets.canvas import Canvas
 from tilegame.tui.widgets.key_bar import KeyHint
 from tilegame.tui.widgets.risk_graph import RiskGraph
+from tilegame.tui.workers.coach import CoachWorker
 
 if TYPE_CHECKING:
-    from ai.coach import Advice
+    from ai.analysis.coach import Advice
 
 _PAGE = 30
 _PLAY_SECONDS = 0.4
@@ -44,7 +44,7 @@ class ReviewScreen(GameScreen):
         self.playing = self.judged = False
         self.boards, self.hand, self.worst = Canvas("boards"), Canvas("hand"), Canvas("worst")
         self.comment, self.graph = Canvas("comment"), RiskGraph(self.review)
-        self._adviser, self._judge = Adviser(self.errand()), self.errand()
+        self._adviser, self._judge = CoachWorker(self.errand()), self.errand()
         self._scale, self._closed_down = 1, False
 
     def parts(self) -> Iterable[Widget]:
@@ -59,7 +59,7 @@ class ReviewScreen(GameScreen):
         self._closed_down = True
 
     def _judge_all(self) -> None:
-        from ai.coach import Coach
+        from ai.analysis.coach import Coach
 
         for _ in self.review.judge(Coach()):
             if self._closed_down:
@@ -107,8 +107,8 @@ class ReviewScreen(GameScreen):
         at = f"Move {self.index + 1:,} of {self.moves:,}" if self.index < self.moves else "The end"
         score = self.game.position_after(self.index).score
         return f"Review · {self._game_name}", [
-            words(f"{at}  Score "),
-            words(f"{score:,}", bold=True),
+            styled(f"{at}  Score "),
+            styled(f"{score:,}", bold=True),
         ]
 
     def key_hints(self) -> list[KeyHint]:
@@ -126,7 +126,7 @@ class ReviewScreen(GameScreen):
 
     def draw_parts(self) -> None:
         position, asked = map(self.game.position_after, (self.index, self._asked_index))
-        yours, coachs = BoardPicture(position, self.look), BoardPicture(asked, self.look)
+        yours, coachs = BoardPicture(position, self.style), BoardPicture(asked, self.style)
         played = (
             Move.from_action(self.game.actions[self.index]) if self.index < self.moves else None
         )
@@ -139,39 +139,41 @@ class ReviewScreen(GameScreen):
             titles = ("Final board", "Last hand") if position.over else ("Latest board", "Planner")
         boards = [yours.draw(self._scale, titles[0]), coachs.draw(self._scale, titles[1])]
         self.boards.draw(side_by_side(boards))
-        self.hand.draw(side_by_side(draw_slots(asked, self.look, played.slot if played else None)))
+        self.hand.draw(side_by_side(draw_slots(asked, self.style, played.slot if played else None)))
         self.worst.draw(self._worst_list())
         self.comment.draw(self._on_move(position, played) if played else self._on_ending(asked))
-        self.graph.show(self.index, self.look)
+        self.graph.show(self.index, self.style)
 
     def _on_move(self, position: Position, played: Move) -> Lines:
-        wrap, look, verdict = self.comment.wrap, self.look, self.review.verdict(self.index)
+        wrap, style, verdict = self.comment.wrap, self.style, self.review.verdict(self.index)
         lines = wrap(f"Played {describe(position, played)}.")
         if self.index >= self._secret_from:
-            return lines + wrap("This hand is still in play, so the coach keeps quiet.", look.muted)
+            return lines + wrap(
+                "This hand is still in play, so the coach keeps quiet.", style.muted
+            )
         if not (verdict and self.advice):
-            return lines + wrap("The coach is thinking…", look.muted)
+            return lines + wrap("The coach is thinking…", style.muted)
         lines += wrap(f"The planner plays {describe(position, self.advice.moves[0])}.")
         risks = f"risk {verdict.risk:.1%} against {verdict.best_risk:.1%} at best."
         if verdict.fatal:
             fatal = "Fatal: before this move the whole hand could still be placed."
-            return lines + wrap(fatal, look.bad, bold=True)
+            return lines + wrap(fatal, style.bad, bold=True)
         if verdict.best_risk == 1:
-            return lines + wrap("No move could save this hand.", look.muted)
+            return lines + wrap("No move could save this hand.", style.muted)
         if verdict.mistake:
-            return lines + wrap(f"A mistake: {risks}", look.warning, bold=True)
-        return lines + wrap(f"A sound move: {risks}", look.accent)
+            return lines + wrap(f"A mistake: {risks}", style.warning, bold=True)
+        return lines + wrap(f"A sound move: {risks}", style.accent)
 
     def _on_ending(self, last_round: Position) -> Lines:
-        wrap, look, advice = self.comment.wrap, self.look, self.advice
+        wrap, style, advice = self.comment.wrap, self.style, self.advice
         if not self.game.position.over:
             return wrap("The moves end here, and the game was not lost.")
         if not advice:
-            return wrap("The coach is thinking…", look.muted)
+            return wrap("The coach is thinking…", style.muted)
         if not advice.complete:
             return wrap("The last hand could not be placed in full, in any order.", bold=True)
         how = "; then ".join(describe(last_round, move) for move in advice.moves)
-        return wrap("The last hand could have been placed:", look.warning, True) + wrap(f"{how}.")
+        return wrap("The last hand could have been placed:", style.warning, True) + wrap(f"{how}.")
 
     def _worst_list(self) -> Lines:
         lines = []
@@ -182,8 +184,10 @@ class ReviewScreen(GameScreen):
                 "fatal" if verdict.fatal else f"risk {verdict.best_risk:.1%} → {verdict.risk:.1%}"
             )
             text = f"{'>' if here else '▼'} move {index + 1:,}: {cost}"
-            lines.append([words(text, self.look.bad if verdict.fatal else self.look.warning, here)])
-        return lines or self.worst.wrap("No mistakes." if self.judged else "", self.look.muted)
+            lines.append(
+                [styled(text, self.style.bad if verdict.fatal else self.style.warning, here)]
+            )
+        return lines or self.worst.wrap("No mistakes." if self.judged else "", self.style.muted)
 
     def pressed(self, event: events.MouseDown) -> None:
         self._scrub(event.screen_offset)

@@ -7,28 +7,28 @@ from textual.geometry import Region
 from textual.widget import Widget
 
 from tilegame.engine.position import Move
-from tilegame.storage.sitting import Sitting, retry_from
-from tilegame.tui.advice import Adviser
-from tilegame.tui.drawing.board import describe
-from tilegame.tui.drawing.digits import draw_number
-from tilegame.tui.drawing.lines import Lines, centred
+from tilegame.modes.session import Session, retry_from
+from tilegame.render.board import describe
+from tilegame.render.digits import draw_number
+from tilegame.render.lines import Lines, centred
 from tilegame.tui.screens.base import Command
 from tilegame.tui.screens.play import PlayScreen
 from tilegame.tui.widgets.canvas import Canvas
 from tilegame.tui.widgets.key_bar import KeyHint
+from tilegame.tui.workers.coach import CoachWorker
 
 if TYPE_CHECKING:
-    from ai.coach import Advice
+    from ai.analysis.coach import Advice
 
 _SCORE_HEIGHT = 5
 
 
 class SoloScreen(PlayScreen):
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.score = Canvas("score")
         self.advice: Advice | None = None
-        self._adviser = Adviser(self.errand())
+        self._adviser = CoachWorker(self.errand())
         self._hint_presses = 0
 
     def least_size(self) -> tuple[int, int]:
@@ -45,7 +45,7 @@ class SoloScreen(PlayScreen):
             self._adviser.warm_up()
 
     def name_of_game(self) -> str:
-        return f"Daily {self.sitting.day}" if self.sitting.day else "Solo"
+        return f"Daily {self.session.day}" if self.session.day else "Solo"
 
     def arrange_side(self, side: Region) -> None:
         height = _SCORE_HEIGHT if side.height >= 2 * _SCORE_HEIGHT + 2 else 0
@@ -56,10 +56,12 @@ class SoloScreen(PlayScreen):
         super().draw_parts()
         plan = self.advice.moves if self.advice and self._hint_presses > 1 else []
         self.draw_table(
-            plan, "Game over" if self.sitting.finished else f"Round {self.position.round}"
+            plan, "Game over" if self.session.finished else f"Round {self.position.round}"
         )
-        self.score.draw(centred(draw_number(self.position.score, self.look), *self.score.area.size))
-        self.status.draw(self._verdict() if self.sitting.finished else self._news())
+        self.score.draw(
+            centred(draw_number(self.position.score, self.style), *self.score.area.size)
+        )
+        self.status.draw(self._verdict() if self.session.finished else self._news())
 
     def key_hints(self) -> list[KeyHint]:
         coach = [self.hint("hint", "hint"), self.hint("undo", "undo")] if self.may_place else []
@@ -69,33 +71,36 @@ class SoloScreen(PlayScreen):
         return [("Hint", "hint"), ("Undo", "undo"), *super().commands()]
 
     def _news(self) -> Lines:
-        wrap, look, advice = self.status.wrap, self.look, self.advice
+        wrap, style, advice = self.status.wrap, self.style, self.advice
         if advice:
             shown = advice.moves if self._hint_presses > 1 else advice.moves[:1]
-            lines = wrap("The plan for this hand" if len(shown) > 1 else "Hint", look.accent, True)
+            lines = wrap("The plan for this hand" if len(shown) > 1 else "Hint", style.accent, True)
             for number, move in enumerate(shown, 1):
                 lines += wrap(f"{number} {describe(self.position, move)}")
             if not advice.complete:
-                lines += wrap("This hand cannot be placed in full.", look.warning)
+                lines += wrap("This hand cannot be placed in full.", style.warning)
             elif len(shown) < len(advice.moves):
                 again = f"Press {self.tilegame.keymap.label('hint')} again for the whole hand."
-                lines += wrap(again, look.muted)
+                lines += wrap(again, style.muted)
             return lines
         if self._hint_presses:
-            return wrap("The coach is thinking… The first time takes a few seconds.", look.muted)
-        if self.message or self.sitting.game.actions:
-            return wrap(self.message, look.warning, bold=True)
+            return wrap("The coach is thinking… The first time takes a few seconds.", style.muted)
+        if self.message or self.session.game.actions:
+            return wrap(self.message, style.warning, bold=True)
         welcome = "Fill a row or column to clear it.\n\nDrag a piece to the board, or use the keys."
-        return wrap(welcome, look.muted)
+        return wrap(welcome, style.muted)
 
     def _verdict(self) -> Lines:
         wrap, score = self.status.wrap, self.position.score
-        lines = wrap("Game over: no piece fits.", self.look.bad, bold=True)
-        lines += wrap(f"{score:,} points in {len(self.sitting.game.actions):,} moves.")
+        lines = wrap("Game over: no piece fits.", self.style.bad, bold=True)
+        lines += wrap(f"{score:,} points in {len(self.session.game.actions):,} moves.")
         if score > self.best:
-            lines += wrap("A new best!", self.look.warning, bold=True)
-        if self.sitting.day:
-            lines += [[], *wrap(self.tilegame.keeper.daily_result(self.sitting), self.look.accent)]
+            lines += wrap("A new best!", self.style.warning, bold=True)
+        if self.session.day:
+            lines += [
+                [],
+                *wrap(self.tilegame.autosave.daily_result(self.session), self.style.accent),
+            ]
         return lines
 
     def place(self, move: Move) -> None:
@@ -107,7 +112,7 @@ class SoloScreen(PlayScreen):
 
     def position_changed(self) -> None:
         self.advice, self._hint_presses = None, 0
-        self._adviser.never_mind()
+        self._adviser.cancel()
         super().position_changed()
 
     def action_hint(self) -> None:
@@ -122,18 +127,18 @@ class SoloScreen(PlayScreen):
     def _show_advice(self, advice: "Advice") -> None:
         self.mark_assisted()
         self.advice = advice
-        self.aim.set(advice.moves[0])
+        self.cursor.set(advice.moves[0])
         self.redraw()
 
     def action_undo(self) -> None:
-        if not self.sitting.game.actions:
+        if not self.session.game.actions:
             self.message = "There is nothing to undo."
             return
-        if self.sitting.finished:  # its result stands, and a copy goes on
-            self.tilegame.play(retry_from(self.sitting.game, len(self.sitting.game.actions) - 1))
+        if self.session.finished:  # its result stands, and a copy goes on
+            self.tilegame.play(retry_from(self.session.game, len(self.session.game.actions) - 1))
             return
         self.mark_assisted()
-        move = self.sitting.game.undo()
+        move = self.session.game.undo()
         self.position_changed()
-        self.aim.set(move)
+        self.cursor.set(move)
         self.message = "Taken back."

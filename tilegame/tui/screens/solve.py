@@ -9,22 +9,22 @@ from textual.widget import Widget
 
 from tilegame.engine import rules
 from tilegame.engine.bitboard import SIZE, cells_from, contains, union, without
-from tilegame.engine.board_text import check_no_full_line
-from tilegame.engine.errors import TilegameError
 from tilegame.engine.pieces import Piece
 from tilegame.engine.position import Position
 from tilegame.engine.rules import SLOTS
-from tilegame.tui.advice import Adviser
-from tilegame.tui.drawing.board import BoardPicture, board_size, cell_at, describe, largest_scale
-from tilegame.tui.drawing.hand import draw_slots, slot_size
-from tilegame.tui.drawing.lines import Line, Lines, side_by_side, words
+from tilegame.errors import TilegameError
+from tilegame.io.board_text import check_no_full_line
+from tilegame.render.board import BoardPicture, board_size, cell_at, describe, largest_scale
+from tilegame.render.hand import draw_slots, slot_size
+from tilegame.render.lines import Line, Lines, side_by_side, styled
 from tilegame.tui.screens.base import Command, GameScreen
-from tilegame.tui.widgets import gallery
+from tilegame.tui.widgets import piece_picker as gallery
 from tilegame.tui.widgets.canvas import Canvas
 from tilegame.tui.widgets.key_bar import KeyHint
+from tilegame.tui.workers.coach import CoachWorker
 
 if TYPE_CHECKING:
-    from ai.coach import Advice
+    from ai.analysis.coach import Advice
 
 
 class SolveScreen(GameScreen):
@@ -35,9 +35,9 @@ class SolveScreen(GameScreen):
         self.position = Position()
         self.advice: Advice | None = None
         self.board, self.hand, self.status = Canvas("board"), Canvas("hand"), Canvas("status")
-        self.gallery = gallery.Gallery()
+        self.gallery = gallery.PiecePicker()
         self.scale = 1
-        self._adviser = Adviser(self.errand())
+        self._adviser = CoachWorker(self.errand())
         self._earlier: list[Position] = []
         self._cell, self._on_board = 0, True
         self._following = False
@@ -69,7 +69,7 @@ class SolveScreen(GameScreen):
         self.status.put(side, top + used, gallery.WIDTH, whole - used)
 
     def heading(self) -> tuple[str, Line]:
-        return "Solver", [words("Points ", self.look.muted), words(f"{self.position.score:,}")]
+        return "Solver", [styled("Points ", self.style.muted), styled(f"{self.position.score:,}")]
 
     def key_hints(self) -> list[KeyHint]:
         choose = "fill" if self._on_board else "step" if self._following else "add"
@@ -85,7 +85,7 @@ class SolveScreen(GameScreen):
         return [("Apply the whole plan", "apply"), ("Clear the board", "clear")]
 
     def draw_parts(self) -> None:
-        picture = BoardPicture(self.position, self.look)
+        picture = BoardPicture(self.position, self.style)
         if self.advice and self.advice.moves:
             picture.plan(self.advice.moves).ghost(self.advice.moves[0], "1")
         if self._on_board:
@@ -94,21 +94,21 @@ class SolveScreen(GameScreen):
         names = [
             piece.name.replace("corner", "c") if piece else "" for piece in self.position.pieces
         ]
-        self.hand.draw(side_by_side(draw_slots(self.position, self.look, labels=names)))
-        self.gallery.show(self.look, active=not (self._on_board or self._following))
+        self.hand.draw(side_by_side(draw_slots(self.position, self.style, labels=names)))
+        self.gallery.show(self.style, active=not (self._on_board or self._following))
         self.status.draw(self._news())
 
     def _news(self) -> Lines:
-        wrap, look, advice = self.status.wrap, self.look, self.advice
+        wrap, style, advice = self.status.wrap, self.style, self.advice
         if self._problem:
-            return wrap(self._problem, look.bad)
+            return wrap(self._problem, style.bad)
         if not self.position.hand:
             task = "Mark the filled cells, then pick the" if self._on_board else "Pick the next"
-            return wrap(f"{task} three pieces of your hand.", look.muted)
+            return wrap(f"{task} three pieces of your hand.", style.muted)
         if not advice:
-            return wrap("Thinking… The first time takes a few seconds.", look.muted)
+            return wrap("Thinking… The first time takes a few seconds.", style.muted)
         lines = (
-            [] if advice.complete else wrap("The hand cannot be placed in full.", look.bad, True)
+            [] if advice.complete else wrap("The hand cannot be placed in full.", style.bad, True)
         )
         for number, move in enumerate(advice.moves, 1):
             lines += wrap(f"{number} {describe(self.position, move)}")
@@ -121,7 +121,7 @@ class SolveScreen(GameScreen):
     def _set(self, position: Position) -> None:
         self.position, self.advice, self._problem = position, None, ""
         self._following = all(position.pieces) or (self._following and bool(position.hand))
-        self._adviser.never_mind()
+        self._adviser.cancel()
         try:
             check_no_full_line(position.board)
         except TilegameError as error:
@@ -157,7 +157,7 @@ class SolveScreen(GameScreen):
             self._change(position)
             self._on_board = False
             if position.hand:  # keep to the plan that the user has seen
-                self._adviser.never_mind()
+                self._adviser.cancel()
                 self.advice = advice._replace(moves=advice.moves[count:])
 
     def _move(self, down: int, across: int) -> None:

@@ -8,14 +8,14 @@ from textual import events
 from textual.geometry import Region
 from textual.widget import Widget
 
-from tilegame.engine.errors import TilegameError
-from tilegame.engine.files import write_atomically
-from tilegame.engine.record import record_text
+from tilegame.errors import TilegameError
+from tilegame.io.files import write_atomically
+from tilegame.modes.session import Session
+from tilegame.records import record_text
+from tilegame.render.lines import Line, Lines, styled
+from tilegame.render.stats import draw_bests, draw_history, draw_score_chart, draw_standings
 from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
-from tilegame.storage.sitting import Sitting
-from tilegame.tui.drawing.lines import Line, Lines, words
-from tilegame.tui.drawing.stats import draw_bests, draw_history, draw_score_chart, draw_standings
 from tilegame.tui.screens.base import Command, GameScreen
 from tilegame.tui.widgets.canvas import Canvas
 from tilegame.tui.widgets.key_bar import KeyHint
@@ -51,7 +51,7 @@ class StatsScreen(GameScreen):
         self.table.put(left, room.y + 2 + chart, width, room.height - 2 - chart)
 
     def heading(self) -> tuple[str, Line]:
-        return "Stats", [words(f"Games stored: {self._count:,}", self.look.muted)]
+        return "Stats", [styled(f"Games stored: {self._count:,}", self.style.muted)]
 
     def key_hints(self) -> list[KeyHint]:
         on_game = [("choose", "review"), ("continue", "continue"), ("export", "export")]
@@ -66,17 +66,17 @@ class StatsScreen(GameScreen):
         ]
 
     def draw_parts(self) -> None:
-        look, width = self.look, self.chart.area.width
+        style, width = self.style, self.chart.area.width
         tabs = [
-            words(f"[ {name} ]".ljust(_TAB_WIDTH), look.warning, bold=True)
+            styled(f"[ {name} ]".ljust(_TAB_WIDTH), style.warning, bold=True)
             if page == self.page
-            else words(f"  {name}".ljust(_TAB_WIDTH), look.muted)
+            else styled(f"  {name}".ljust(_TAB_WIDTH), style.muted)
             for page, name in enumerate(_PAGES)
         ]
         self.tabs.draw([tabs])
-        self.chart.draw(draw_score_chart(self._scores[-width:], width, _CHART_HEIGHT - 2, look))
+        self.chart.draw(draw_score_chart(self._scores[-width:], width, _CHART_HEIGHT - 2, style))
         if not self._count and self.page < 2:
-            self.table.draw(self.table.wrap("No games yet.", look.muted))
+            self.table.draw(self.table.wrap("No games yet.", style.muted))
         elif self.page == 0:
             self.table.draw(self._history())
         else:
@@ -84,8 +84,8 @@ class StatsScreen(GameScreen):
 
     def _summary(self) -> Lines:
         if self.page == 1:
-            return draw_bests(self._bests, self.look)
-        return draw_standings(*self._standings, self.look)
+            return draw_bests(self._bests, self.style)
+        return draw_standings(*self._standings, self.style)
 
     def _history(self) -> Lines:
         """Only the rows in view are fetched, so a long history costs nothing."""
@@ -95,8 +95,8 @@ class StatsScreen(GameScreen):
             self._entries = stats.history(self._games, rows, self._top)
         except TilegameError as error:
             self._entries = []
-            return self.table.wrap(str(error), self.look.bad)
-        return draw_history(self._entries, self.look, self._chosen_id())
+            return self.table.wrap(str(error), self.style.bad)
+        return draw_history(self._entries, self.style, self._chosen_id())
 
     def _chosen_id(self) -> int | None:
         in_view = self.row - self._top
@@ -112,7 +112,7 @@ class StatsScreen(GameScreen):
         self.page, self.row = page % len(_PAGES), 0
         self.rearrange()
 
-    def _with_chosen(self, use: Callable[[Sitting], None]) -> None:
+    def _with_chosen(self, use: Callable[[Session], None]) -> None:
         try:
             if game_id := self._chosen_id():
                 use(self._games.load(game_id))
@@ -171,8 +171,8 @@ class StatsScreen(GameScreen):
     def action_export(self) -> None:
         self._with_chosen(self._export)
 
-    def _export(self, sitting: Sitting) -> None:
-        names = (f"tilegame-{sitting.id}{f'-{copy}' if copy > 1 else ''}.json" for copy in count(1))
+    def _export(self, session: Session) -> None:
+        names = (f"tilegame-{session.id}{f'-{copy}' if copy > 1 else ''}.json" for copy in count(1))
         path = next(Path(name).absolute() for name in names if not Path(name).exists())
-        write_atomically(path, record_text(sitting.game).encode())
+        write_atomically(path, record_text(session.game).encode())
         self.tilegame.tell(f"Saved as {path}")

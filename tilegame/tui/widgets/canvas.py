@@ -7,7 +7,7 @@ from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tilegame.tui.drawing.lines import Lines, fitted
+from tilegame.render.lines import Lines, fitted
 
 
 class Canvas(Widget):

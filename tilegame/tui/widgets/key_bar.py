@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from textual.geometry import Offset
 
-from tilegame.tui.drawing.lines import Line, width_of, words
-from tilegame.tui.drawing.look import Look
+from tilegame.render.lines import Line, styled, width_of
+from tilegame.render.style import RenderStyle
 from tilegame.tui.widgets.canvas import Canvas
 
 
@@ -21,10 +21,10 @@ class KeyBar(Canvas):
         super().__init__(id)
         self._spans: list[tuple[int, str | None]] = []
 
-    def show(self, hints: Sequence[KeyHint], look: Look) -> None:
+    def show(self, hints: Sequence[KeyHint], style: RenderStyle) -> None:
         """On a narrow bar the first hints go, since the last ones lead to all the rest."""
         parts: list[Line] = [
-            [words(f" {hint.keys}", look.accent, bold=True), words(f" {hint.meaning} ")]
+            [styled(f" {hint.keys}", style.accent, bold=True), styled(f" {hint.meaning} ")]
             for hint in hints
         ]
         widths = [width_of([part]) for part in parts]

@@ -3,10 +3,10 @@
 import math
 from itertools import pairwise
 
-from ai.review import Review
-from tilegame.tui.drawing.charts import draw_bars
-from tilegame.tui.drawing.lines import words
-from tilegame.tui.drawing.look import Look
+from ai.analysis.review import Review
+from tilegame.render.charts import draw_bars
+from tilegame.render.lines import styled
+from tilegame.render.style import RenderStyle
 from tilegame.tui.widgets.canvas import Canvas
 
 _LOWEST_RISK = 0.001
@@ -24,21 +24,21 @@ class RiskGraph(Canvas):
         marked = (index for index in self._review.worst_moves if self._column_of(index) == column)
         return next(marked, self._first_move_in(column + 1) - 1)
 
-    def show(self, index: int, look: Look) -> None:
+    def show(self, index: int, style: RenderStyle) -> None:
         (width, height), judged = self.area.size, len(self._review.risks)
         peaks, cursor = self._column_peaks(), self._column_of(index)
         worst = set(map(self._column_of, self._review.worst_moves))
         shares = [max(0, 1 - math.log(risk) / math.log(_LOWEST_RISK)) for risk in peaks]
         colours = [
-            look.text if column == cursor else look.warning if column in worst else look.accent
+            style.text if column == cursor else style.warning if column in worst else style.accent
             for column in range(len(peaks))
         ]
         marks = "".join("▼" if column in worst else " " for column in range(width))
         state = "click or drag to scrub" if judged == self._moves else f"judged {judged:,}"
-        axis = [words("─" * cursor, look.faint), words("▲"), words("─" * width, look.faint)]
+        axis = [styled("─" * cursor, style.faint), styled("▲"), styled("─" * width, style.faint)]
         caption = f"Risk after each move, 0.1% to 100% on a log scale · {state}"
         bars = draw_bars(shares, colours, height - 3)
-        self.draw([[words(marks, look.warning)], *bars, axis, [words(caption, look.muted)]])
+        self.draw([[styled(marks, style.warning)], *bars, axis, [styled(caption, style.muted)]])
 
     def _column_of(self, index: int) -> int:
         return min(index * self.area.width // max(1, self._moves), self.area.width - 1)

@@ -1,0 +1,1 @@
+"""Advice for people: hints, reviews and puzzles."""

@@ -1,0 +1,1 @@
+"""What the agents share: plans, observations, model files and compiled play."""

@@ -1,0 +1,74 @@
+"""Files of arrays: models and checkpoints. They are safetensors, so they hold no code."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from tilegame.errors import TilegameError, excerpt
+from tilegame.io.files import check_format, read_file, write_atomically
+
+FORMAT = 1
+MAX_BYTES = 400_000_000
+_HEADER_KEY = "tilegame"
+
+Arrays = dict[str, NDArray[Any]]
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Weights:
+    kind: str
+    arrays: Arrays
+    metadata: dict[str, Any]
+
+    @property
+    def finite(self) -> bool:
+        return all(np.isfinite(array).all() for array in self.arrays.values())
+
+    def save(self, path: Path) -> None:
+        # safetensors would silently scramble an array that is not contiguous.
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        header = json.dumps({"format": FORMAT, "kind": self.kind, "facts": self.metadata})
+        write_atomically(path, safetensors.numpy.save(arrays, {_HEADER_KEY: header}))
+
+
+def shipped_model(name: str) -> Path:
+    return Path(str(resources.files("tilegame.models") / f"{name}.safetensors"))
+
+
+def load_weights(path: Path, kind: str) -> Weights:
+    content = read_file(path, MAX_BYTES, kind)
+    try:
+        arrays = safetensors.numpy.load(content)
+        with safetensors.safe_open(path, "numpy") as file:
+            header = json.loads(file.metadata()[_HEADER_KEY])
+        version, found_kind, metadata = header["format"], header["kind"], dict(header["facts"])
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise TilegameError(f"{path} is not a tilegame {kind}, or is cut short") from error
+    check_format(version, FORMAT, str(path))
+    if found_kind != kind:
+        raise TilegameError(f"{path} holds a {excerpt(found_kind)}, not a {kind!r}")
+    return Weights(kind, arrays, metadata)
+
+
+def check_arrays(path: Path, arrays: Arrays, shapes: Mapping[str, tuple[int, ...]]) -> None:
+    """Kernels do not check bounds, so a model's shapes must be exactly as they expect."""
+    for name, shape in shapes.items():
+        if name not in arrays:
+            raise TilegameError(f"{path} has no array {name!r}")
+        array = arrays[name]
+        if array.shape != shape or array.dtype != np.float32:
+            raise TilegameError(
+                f"{path} has the wrong shape: {name!r} is {array.dtype} {array.shape}, "
+                f"not float32 {shape}"
+            )
+        if not np.isfinite(array).all():
+            raise TilegameError(f"{path} is damaged: {name!r} holds numbers that are not finite")

@@ -1,0 +1,1 @@
+"""Plays agents many times, and measures them."""

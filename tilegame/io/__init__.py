@@ -1,0 +1,1 @@
+"""Files, folders and typed boards. Nothing here knows the rules."""

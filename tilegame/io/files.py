@@ -1,0 +1,95 @@
+"""Reading and writing whole files, with errors that a user can act on."""
+
+import csv
+import io
+import json
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from tilegame.errors import TilegameError
+
+_MAX_JSON_BYTES = 1_000_000
+
+
+def read_limited(source: BinaryIO, limit: int, what: str) -> bytes:
+    """All of a stream that is neither empty nor longer than `limit` bytes."""
+    content = source.read(limit + 1)
+    if len(content) > limit:
+        raise TilegameError(f"{what} is larger than the limit of {limit:,} bytes")
+    if not content.strip():
+        raise TilegameError(f"{what} is empty")
+    return content
+
+
+def read_file(path: Path, limit: int, kind: str) -> bytes:
+    try:
+        with path.open("rb") as source:
+            return read_limited(source, limit, f"the {kind} {path}")
+    except OSError as error:
+        raise TilegameError(f"cannot read the {kind} {path}: {error.strerror}") from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Leave either the old file or the whole new one, whenever the process dies."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise TilegameError(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_format(found: object, newest: int, what: str) -> None:
+    """Refuse a stored format that this release does not know."""
+    if type(found) is not int or found < 1:
+        raise TilegameError(f"{what} has no valid format number")
+    if found > newest:
+        raise TilegameError(
+            f"{what} is from a newer release (format {found}; this one reads up to {newest}): "
+            "upgrade tilegame to open it"
+        )
+
+
+def parse_json(content: bytes, newest: int, what: str) -> dict[str, Any]:
+    """A JSON object whose "format" this release knows."""
+    try:
+        parsed = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
+        raise TilegameError(f"{what} is not valid JSON, or is cut short{where}") from error
+    if not isinstance(parsed, dict):
+        raise TilegameError(f"{what} is not a JSON object")
+    check_format(parsed.get("format"), newest, what)
+    return parsed
+
+
+def read_json(
+    path: Path, newest: int, kind: str, missing: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """A small versioned file, or `missing`, if given, where there is no such file."""
+    if missing is not None and not os.path.exists(path):  # noqa: PTH110 - this one never raises
+        return missing
+    return parse_json(read_file(path, _MAX_JSON_BYTES, kind), newest, f"the {kind} {path}")
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    write_atomically(path, f"{json.dumps(content, indent=2)}\n".encode())
+
+
+def write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({k: round(v, 6) if isinstance(v, float) else v for k, v in row.items()})
+    write_atomically(path, text.getvalue().encode())

@@ -1,0 +1,1 @@
+"""Compiles the rules and the agents with Numba."""

@@ -1,0 +1,1 @@
+"""The ways to play. Each mode is one module with a `Session` in it."""

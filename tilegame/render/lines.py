@@ -1,0 +1,80 @@
+"""Lines of styled segments, and ways to put them together."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from tilegame.render.ascii import to_ascii
+from tilegame.render.style import RenderStyle
+
+Line = list[Segment]
+Lines = list[Line]
+
+ROUND, HEAVY = "╭─╮│╰╯", "┏━┓┃┗┛"
+_PLAIN = Style()  # under NO_COLOR, Textual cannot draw a segment that has no style at all
+
+
+def styled(text: str, colour: str | None = None, bold: bool = False) -> Segment:
+    return Segment(text, Style(color=colour, bold=bold or None) if colour or bold else _PLAIN)
+
+
+def gap(width: int) -> Segment:
+    return Segment(" " * width, _PLAIN)
+
+
+def width_of(lines: Lines) -> int:
+    return max(map(Segment.get_line_length, lines), default=0)
+
+
+def fitted(line: Line, width: int) -> Line:
+    return Segment.adjust_line_length(line, width, _PLAIN)
+
+
+def centred(lines: Lines, width: int, height: int) -> Lines:
+    left, top = gap((width - width_of(lines)) // 2), (height - len(lines)) // 2
+    rows = [*[[]] * top, *lines, *[[]] * (height - top - len(lines))]
+    return [fitted([left, *row], width) for row in rows]
+
+
+def side_by_side(blocks: Sequence[Lines], spacing: int = 0) -> Lines:
+    widths = [width_of(block) + spacing for block in blocks]
+    return [
+        [
+            part
+            for line, width in zip(row, widths, strict=True)
+            for part in fitted(line or [], width)
+        ]
+        for row in zip_longest(*blocks)
+    ]
+
+
+def framed(
+    lines: Lines, colour: str, title: Segment | None = None, foot: str = "", box: str = ROUND
+) -> Lines:
+    """A frame round lines that are all of one width."""
+    top_left, rule, top_right, side, bottom_left, bottom_right = list(box)
+    width, wall = width_of(lines[:1]), styled(side, colour)
+
+    def edge(left: str, label: Segment | None, right: str) -> Line:
+        if not label or not label.text:
+            return [styled(left + rule * width + right, colour)]
+        text = f" {set_cell_size(label.text, min(label.cell_length, width - 3))} "
+        rest = rule * (width - 1 - cell_len(text)) + right
+        return [styled(left + rule, colour), Segment(text, label.style), styled(rest, colour)]
+
+    return [
+        edge(top_left, title, top_right),
+        *([wall, *line, wall] for line in lines),
+        edge(bottom_left, styled(foot, bold=True), bottom_right),
+    ]
+
+
+def printable(lines: Lines, style: RenderStyle) -> Segments:
+    """For a Rich console."""
+    segments = [segment for line in lines for segment in (*line, Segment.line())]
+    if style.ascii:
+        segments = [segment._replace(text=to_ascii(segment.text)) for segment in segments]
+    return Segments(segments)

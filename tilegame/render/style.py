@@ -1,0 +1,78 @@
+"""Colours. The greys are among the standard 256, so that no two merge on such a terminal."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from rich.color import Color, blend_rgb
+from rich.console import Console
+
+from tilegame.engine.pieces import BY_ID, Piece
+
+# One colour a family: a piece and its rotations. The first set is from Okabe and Ito's and Paul
+# Tol's palettes for colour-blind viewers.
+_PALETTES = {
+    "colour-blind-safe": (
+        "#cc79a7 #e0d040 #e69f00 #009e73 #56b4e9 #d55e00 #aa4499 #3d7fd6 #a89cf0"
+    ),
+    "vivid": "#8787ff #ffd700 #ff8700 #5fd75f #afd700 #ff5f87 #ff5f5f #00afff #00d7af",
+}
+
+
+@dataclass(frozen=True)
+class RenderStyle:
+    background: str | None = "#121212"
+    """None leaves the terminal's own."""
+    panel: str = "#262626"
+    empty: str | None = "#303030"
+    faint: str = "#585858"
+    muted: str = "#9e9e9e"
+    text: str = "#eeeeee"
+    accent: str = "#5fafff"
+    warning: str = "#ffaf00"
+    bad: str = "#ff5f5f"
+    palette: str = "colour-blind-safe"
+    colour: bool = True
+    ascii: bool = False
+
+    def piece_colour(self, piece_id: int) -> str:
+        piece = BY_ID[piece_id]
+        if piece is None:
+            return self.muted
+        colours = _PALETTES[self.palette].split()
+        return colours[_FAMILIES.index(_family(piece)) % len(colours)]
+
+
+DARK = RenderStyle()
+LIGHT = RenderStyle(
+    background="#ffffff",
+    panel="#eeeeee",
+    empty="#e4e4e4",
+    faint="#a8a8a8",
+    muted="#626262",
+    text="#1c1c1c",
+    accent="#005fd7",
+    warning="#af5f00",
+    bad="#d70000",
+)
+INK = "#121212"
+"""For marks on a coloured tile."""
+
+
+def _family(piece: Piece) -> tuple[int, int]:
+    return piece.size, min(piece.height, piece.width)
+
+
+_FAMILIES = sorted({_family(piece) for piece in BY_ID if piece})
+
+
+def console_style(console: Console) -> RenderStyle:
+    """For ordinary output, on a background that could be dark or light."""
+    colour = console.color_system is not None and not console.no_color
+    plain = replace(DARK, background=None, empty=None, text="default", muted="#808080")
+    return replace(plain, faint="#808080", colour=colour, ascii=console.options.ascii_only)
+
+
+@cache
+def mix(first: str, second: str, share_of_second: float) -> str:
+    ends = (Color.parse(colour).get_truecolor() for colour in (first, second))
+    return blend_rgb(next(ends), next(ends), share_of_second).hex
