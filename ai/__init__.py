@@ -1,1 +1,49 @@
-"""Agents that play 1010!, and the code that trains and measures them."""
+"""Agents for tilegame, and the means to train and measure them. docs/python.md describes them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ai.agent import Agent
+    from ai.api.evaluation import compare, evaluate
+    from ai.api.training import TrainResult, train
+    from ai.core.observation import Afterstates, action_mask, afterstates, observation
+    from ai.evaluation.result import EvalResult
+    from ai.registry.agents import make_agent
+
+__all__ = [
+    "Afterstates",
+    "Agent",
+    "EvalResult",
+    "TrainResult",
+    "action_mask",
+    "afterstates",
+    "compare",
+    "evaluate",
+    "make_agent",
+    "observation",
+    "train",
+]
+
+# Each name is imported when it is first used, so that `import ai` waits for no library.
+_MODULES = {
+    "ai.agent": ("Agent",),
+    "ai.api.evaluation": ("compare", "evaluate"),
+    "ai.api.training": ("TrainResult", "train"),
+    "ai.core.observation": ("Afterstates", "action_mask", "afterstates", "observation"),
+    "ai.evaluation.result": ("EvalResult",),
+    "ai.registry.agents": ("make_agent",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(module), name)
+                return globals()[name]
+        raise AttributeError(f"module 'ai' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,11 +1,35 @@
-"""What an agent is, and the one game loop that plays it."""
+"""What an agent is, and the game loops that play it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from tilegame.engine.deal import Deal, Dealer
-from tilegame.engine.game import Step, initial_position, take_step
+from tilegame.engine.deal import Dealer
+from tilegame.engine.duel import DuelState, Turn, take_turn
+from tilegame.engine.game import Step, take_step
 from tilegame.engine.position import Move, Position
-from tilegame.engine.rng import agent_seed
+from tilegame.engine.rng import agent_seed, fold_in
+
+
+class ArmReport(NamedTuple):
+    name: str
+    pulls: int
+    mean: float
+    bonus: float
+
+
+class BanditReport(NamedTuple):
+    arms: list[ArmReport]
+    pick: int
+    exploring: bool
+    """The pick was untried, or was not the arm with the best mean at the time."""
+
+
+class Explanation(NamedTuple):
+    """What an agent can show of its thinking. It fills in the parts that it has."""
+
+    q_values: dict[Move, float] | None = None
+    plan: list[Move] | None = None
+    bandit: BanditReport | None = None
 
 
 class Agent:
@@ -14,6 +38,8 @@ class Agent:
     name = "agent"
     source = ""
     """Which model, policy or file is behind the name, where there is a choice."""
+    rarely_loses = False
+    """Its games would outlast anyone's patience, so they are stopped early."""
 
     @property
     def label(self) -> str:
@@ -21,6 +47,10 @@ class Agent:
 
     def prepare(self) -> None:
         """Do any slow first-time work, such as compiling, so that it is not timed as play."""
+
+    def fork(self) -> "Agent | None":
+        """A copy for another thread, or None if the agent may learn from one game to the next."""
+        return None
 
     def begin(self, seed: int) -> None:
         """A game starts. The seed is for the agent's own randomness, and says nothing of hands."""
@@ -32,14 +62,37 @@ class Agent:
     def observe(self, step: Step) -> None:
         """The agent's move has been played."""
 
+    def q_values(self, position: Position) -> dict[Move, float] | None:
+        """What each legal move is worth, if the agent rates them all."""
+        return None
 
-def play_game(agent: Agent, deal: Deal, seed: int) -> Iterator[Step]:
-    """The steps of one game, each played as it is asked for."""
-    dealer = Dealer(deal, seed)
-    position = initial_position(dealer)
-    agent.begin(agent_seed(seed))
-    while not position.over:
+    def explain(self, position: Position) -> Explanation:
+        return Explanation(self.q_values(position))
+
+    def details(self) -> dict[str, Any]:
+        """Anything of its own to add to an evaluation's JSON."""
+        return {}
+
+
+def begin_game(agent: Agent, dealer: Dealer, player: int = 0) -> None:
+    seed = agent_seed(dealer.seed or 0)
+    agent.begin(fold_in(seed, 0) if player else seed)
+
+
+def play_game(agent: Agent, dealer: Dealer, position: Position) -> Iterator[Step]:
+    """The steps of a game from a position on, each played as it is asked for."""
+    begin_game(agent, dealer)
+    while position.hand and not position.over:
         step = take_step(dealer, position, agent.choose(position))
         agent.observe(step)
         position = step.after
         yield step
+
+
+def play_duel(agents: Sequence[Agent | None], dealer: Dealer, state: DuelState) -> Iterator[Turn]:
+    """The turns of a duel that its agents have begun, until it ends or a person (None) is due."""
+    while state.player is not None and (agent := agents[state.player]):
+        turn = take_turn(dealer, state, agent.choose(state.seen_by(state.player)))
+        agent.observe(turn.step)
+        state = turn.after
+        yield turn

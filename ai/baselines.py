@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ai.core.features import board_cost
+from ai.core.features import board_cost, tidiness_reward
+from ai.core.compiled_agent import CompiledAgent
 from ai.core.plan import NO_PLAN, plan_of
 from tilegame.engine.bitboard import (
     CELL_COUNT,
@@ -14,12 +15,15 @@ from tilegame.engine.bitboard import (
     popcount,
 )
 from tilegame.engine.rng import randint
+
+_NAMES = "random", "first-fit", "greedy", "heuristic", "tidiness"
+_RANDOM, _FIRST_FIT, _GREEDY, _HEURISTIC, _TIDINESS = range(len(_NAMES))
 from tilegame.engine.rules import SLOTS, fits, piece_in, place, size_of
 from tilegame.jit.markers import jitable
 
 
 @jitable
-def random_move(board: Bitboard, hand: int, data: Any, key: int) -> int:
+def random_move(board: Bitboard, hand: int, key: int) -> int:
     """Each legal move with the same chance."""
     first = fits(board, piece_in(hand, 0))
     second = fits(board, piece_in(hand, 1))
@@ -36,7 +40,7 @@ def random_move(board: Bitboard, hand: int, data: Any, key: int) -> int:
 
 
 @jitable
-def first_fit(board: Bitboard, hand: int, data: Any, key: int) -> int:
+def _first_fit(board: Bitboard, hand: int) -> int:
     """The first legal move, by slot, then row, then column."""
     for slot in range(SLOTS):
         cells = fits(board, piece_in(hand, slot))
@@ -46,7 +50,7 @@ def first_fit(board: Bitboard, hand: int, data: Any, key: int) -> int:
 
 
 @jitable
-def _first_best_move(board: Bitboard, hand: int, tidy: bool) -> int:
+def _first_best_move(board: Bitboard, hand: int, kind: int) -> int:
     best_plan, best_worth = NO_PLAN, -1e9
     for slot in range(SLOTS):
         piece = piece_in(hand, slot)
@@ -54,19 +58,31 @@ def _first_best_move(board: Bitboard, hand: int, tidy: bool) -> int:
         while any_cell(cells):
             cell, cells = lsb(cells), clear_lsb(cells)
             after, points = place(board, piece, cell)
-            worth = 1.5 * size_of(piece) - board_cost(after) if tidy else points
+            if kind == _GREEDY:
+                worth = float(points)
+            elif kind == _HEURISTIC:
+                worth = 1.5 * size_of(piece) - board_cost(after)
+            else:
+                worth = tidiness_reward(board, piece, after)
             if worth > best_worth:
                 best_plan, best_worth = plan_of(slot * CELL_COUNT + cell), worth
     return best_plan
 
 
 @jitable
-def most_points(board: Bitboard, hand: int, data: Any, key: int) -> int:
-    """The move that scores most now."""
-    return _first_best_move(board, hand, False)
+def baseline_policy(board: Bitboard, hand: int, round_number: int, kind: int, key: int) -> int:
+    """One function for all of them, so that they are compiled together."""
+    if kind == _RANDOM:
+        return random_move(board, hand, key)
+    if kind == _FIRST_FIT:
+        return _first_fit(board, hand)
+    return _first_best_move(board, hand, kind)
 
 
-@jitable
-def tidiest(board: Bitboard, hand: int, data: Any, key: int) -> int:
-    """The move that leaves the least mess, with credit for getting rid of a large piece."""
-    return _first_best_move(board, hand, True)
+class Baseline(CompiledAgent):
+    def __init__(self, name: str) -> None:
+        self._kind = _NAMES.index(name)
+        super().__init__(name, baseline_policy)
+
+    def new_data(self) -> int:
+        return self._kind

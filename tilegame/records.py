@@ -1,62 +1,140 @@
 """Game records: a game as JSON, with every hand written out."""
 
 import json
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tilegame.engine import duel
+from tilegame.engine.bitboard import CELL_COUNT, SIZE
 from tilegame.engine.deal import DEALS, Deal, Dealer
-from tilegame.engine.game import Game
-from tilegame.engine.pieces import piece_named
-from tilegame.engine.position import Move, hand_of, pieces_of
-from tilegame.engine.rules import SLOTS
-from tilegame.errors import IllegalMoveError, TilegameError, excerpt
+from tilegame.engine.duel import Duel
+from tilegame.engine.game import EMPTY_START, Game, dealt
+from tilegame.engine.pieces import BY_ID, piece_named
+from tilegame.engine.position import Move, Position, hand_of, pieces_of
+from tilegame.engine.rules import SLOTS, piece_in
+from tilegame.errors import IllegalMoveError, TilegameError, check_whole, excerpt, one_of
 from tilegame.io.files import parse_json, read_file
 
-FORMAT = 1
+FORMAT = 2
 MAX_MOVES = 1_000_000
 MAX_ROUNDS = MAX_MOVES // SLOTS + 1
 MAX_BYTES = 100_000_000
+_MAX_VALUES = 24 * MAX_ROUNDS
+"""A round takes 18 brackets and commas. Each one costs memory, so they are counted first."""
+
+Round = tuple[int, Sequence[int]]
+"""A packed hand, and the actions played from it."""
 
 
-def record_text(game: Game, rounds: int | None = None) -> str:
-    """The record of a game's first `rounds` rounds; by default, of every hand dealt."""
-    position, dealer = game.position, game.dealer
-    if rounds is None:
-        rounds = position.round if position.hand else position.round - 1
+def record_text(game: Game | Duel, with_seed: bool = True) -> str:
+    """Every hand dealt so far, and every move. The seed would give away the hands to come."""
+    dealer, start, extra = game.dealer, game.start, dict[str, Any]()
+    first = dealt(dealer, start)
+    if isinstance(game, Duel):
+        extra |= {"mode": "duel", "last_round": dealer.last_round}
+        latest = game.position.round - game.over
+        hands = {number: dealer.hand(number) for number in range(start.round, latest + 1)}
+        hands[start.round] = first.hand
+    else:
+        hands = {first.round: first.hand} if first.hand else {}
+    if start != EMPTY_START:
+        extra["start"] = start_as_dict(start)
+    actions: dict[int, list[int]] = {}
+    for before, move, after in game.steps():
+        actions.setdefault(before.round, []).append(move.action)
+        if after.hand and after.round not in hands:
+            hands[after.round] = after.hand
+    seed = dealer.seed if with_seed and not (dealer.written_hands or dealer.fair) else None
+    rounds = ((hand, actions.get(number, ())) for number, hand in hands.items())
+    return rounds_text(dealer.deal, seed, rounds, extra)
+
+
+def rounds_text(
+    deal: Deal, seed: int | None, rounds: Iterable[Round], extra: dict[str, Any] | None = None
+) -> str:
+    """A game that format 1 can hold is written as format 1."""
+    head = {"format": FORMAT if extra else 1, **(extra or {}), "deal": deal, "seed": seed}
     lines = []
-    for number in range(1, rounds + 1):
-        hand = [str(piece) for piece in pieces_of(dealer.hand(number))]
-        played = map(Move.from_action, game.actions[(number - 1) * SLOTS : number * SLOTS])
-        moves = [[hand[slot], row, col] for slot, row, col in played]
-        lines.append(json.dumps({"hand": hand, "moves": moves}))
-    seed = None if dealer.written_hands else dealer.seed
-    head = f'"format": {FORMAT}, "deal": "{dealer.deal}", "seed": {json.dumps(seed)}'
-    return "{" + head + ', "rounds": [\n' + ",\n".join(lines) + "\n]}\n"
+    for hand, actions in rounds:
+        names, move_texts = _texts_for(hand)
+        moves = ", ".join([move_texts[n // CELL_COUNT][n % CELL_COUNT] for n in actions])
+        lines.append(f'{{"hand": {names}, "moves": [{moves}]}}')
+    return json.dumps(head)[:-1] + ', "rounds": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
-def load_record(path: Path) -> Game:
+@cache
+def _texts_for(hand: int) -> tuple[str, list[list[str]]]:
+    names = json.dumps([piece and piece.name for piece in pieces_of(hand)])
+    return names, [_move_texts(piece_in(hand, slot)) for slot in range(SLOTS)]
+
+
+@cache
+def _move_texts(piece: int) -> list[str]:
+    return [f'["{BY_ID[piece]}", {cell // SIZE}, {cell % SIZE}]' for cell in range(CELL_COUNT)]
+
+
+def start_as_dict(start: Position) -> dict[str, Any]:
+    hands = {"hand": start.pieces, "opponent_hand": start.opponent_pieces}
+    return {
+        "board": start.rows,
+        **{key: [p and p.name for p in pieces] for key, pieces in hands.items() if any(pieces)},
+        "score": start.score,
+        "opponent_score": start.opponent_score,
+        "round": start.round,
+    }
+
+
+def start_from_dict(stored: Any) -> Position:
+    if not (isinstance(stored, dict) and isinstance(stored.get("board"), list)):
+        raise TilegameError('"start" needs a "board" of ten rows')
+    hands = [stored.get(key, []) for key in ("hand", "opponent_hand")]
+    if not all(isinstance(hand, list) for hand in hands):
+        raise TilegameError('a hand in "start" is not a list of pieces')
+    own, other = (Position.from_text(stored["board"], hand) for hand in hands)
+    numbers = {"score": 0, "opponent_score": 0, "round": 1}
+    for name, least in numbers.items():
+        numbers[name] = stored.get(name) or least
+        check_whole(f'"{name}" in "start"', numbers[name], least, MAX_ROUNDS if least else 10**15)
+    return own._replace(
+        opponent_hand=other.hand,
+        score=numbers["score"],
+        opponent_score=numbers["opponent_score"],
+        round=numbers["round"],
+    )
+
+
+def load_record(path: Path) -> Game | Duel:
     return parse_record(read_file(path, MAX_BYTES, "record"), f"the record {path}")
 
 
-def parse_record(content: bytes, name: str = "the record") -> Game:
+def parse_record(content: bytes, name: str = "the record") -> Game | Duel:
     """Replay a record. Its written hands are all that count, so the game has no seed."""
     too_long = TilegameError(f"{name} is longer than the limit of {MAX_MOVES:,} moves")
-    if content.count(b'"hand"') > MAX_ROUNDS:  # far quicker than parsing
+    if content.count(b'"hand"') > MAX_ROUNDS or sum(map(content.count, b"[{,")) > _MAX_VALUES:
         raise too_long
-    deal, rounds = _read_outline(content, name)
+    record = parse_json(content, FORMAT, name)
+    rounds = record.get("rounds")
+    if not isinstance(rounds, list):
+        raise TilegameError(f'{name} is not a game record: it has no list of "rounds"')
     if (len(rounds) - 1) * SLOTS + _move_count(rounds[-1:]) > MAX_MOVES:
         raise too_long
-    number = 0
+    where = name
     try:
-        hands = []
-        for number, entry in enumerate(rounds, 1):
-            hands.append(_read_hand(entry, is_last=number == len(rounds)))
-        game = Game(Dealer(deal, None, hands))
-        for number, entry in enumerate(rounds, 1):  # noqa: B007 - the message below names it
-            for move in entry["moves"]:
-                _play(game, move)
+        deal, last_round, start = _read_outline(record)
+        hands = [0] * (start.round - 1)
+        for number, entry in enumerate(rounds, start.round):
+            where = f"{name}, round {number}"
+            hands.append(_read_hand(entry, start if number == start.round else EMPTY_START))
+            if last_round and number > last_round:
+                raise TilegameError(f"the duel ends with round {last_round}")
+        game = (Duel if last_round else Game)(Dealer(deal, None, hands, last_round), (), start)
+        for number, entry in enumerate(rounds, start.round):
+            where = f"{name}, round {number}"
+            _play_round(game, number, entry["moves"], is_last=number == len(hands))
     except TilegameError as error:
-        raise TilegameError(f"{name}, round {number}: {error}") from error
+        raise TilegameError(f"{where}: {error}") from error
     return game
 
 
@@ -65,31 +143,39 @@ def _move_count(rounds: list[Any]) -> int:
     return sum(min(len(moves), SLOTS) for moves in listed if isinstance(moves, list))
 
 
-def _read_outline(content: bytes, name: str) -> tuple[Deal, list[Any]]:
-    record = parse_json(content, FORMAT, name)
-    if not isinstance(record.get("rounds"), list):
-        raise TilegameError(f'{name} is not a game record: it has no list of "rounds"')
+def _read_outline(record: dict[str, Any]) -> tuple[Deal, int | None, Position]:
+    """The deal, the last round if it is a duel, and the start."""
     if record.get("seed") is not None and type(record["seed"]) is not int:
-        raise TilegameError(f"{name} has a seed that is neither a whole number nor null")
-    for deal in DEALS:
-        if str(record.get("deal")).strip().lower() == deal:
-            return deal, record["rounds"]
-    found = excerpt(record.get("deal"))
-    raise TilegameError(f"{name} has the deal {found}, not {' or '.join(DEALS)}")
+        raise TilegameError("its seed is neither a whole number nor null")
+    deal = one_of("the deal", record.get("deal"), DEALS)
+    if record["format"] == 1:
+        return deal, None, EMPTY_START
+    last_round = None
+    if one_of("the mode", record.get("mode", "solo"), ("solo", "duel")) == "duel":
+        last_round = record.get("last_round") or 0
+        check_whole('"last_round"', last_round, 1, duel.MAX_ROUNDS)
+    return deal, last_round, start_from_dict(record["start"]) if "start" in record else EMPTY_START
 
 
-def _read_hand(entry: Any, is_last: bool) -> int:
+def _read_hand(entry: Any, start: Position) -> int:
     match entry:
-        case {"hand": [first, second, third], "moves": list(moves)}:
-            if len(moves) > SLOTS:
-                raise TilegameError(f"it has {len(moves)} moves, but a hand has three pieces")
-            if len(moves) < SLOTS and not is_last:
-                raise TilegameError("only the last round may have fewer than three moves")
-            return hand_of([piece_named(name) for name in (first, second, third)])
+        case {"hand": [_, _, _] as names, "moves": list()}:
+            if start.hand:
+                return start.hand
+            return hand_of([piece_named(name) for name in names])
     raise TilegameError('it needs a "hand" of three pieces and a list of "moves"')
 
 
-def _play(game: Game, entry: Any) -> None:
+def _play_round(game: Game | Duel, number: int, moves: list[Any], is_last: bool) -> None:
+    for played, entry in enumerate(moves):
+        if game.position.round != number:
+            raise TilegameError(f"it has {len(moves)} moves, but is over after {played}")
+        _play(game, entry)
+    if game.position.round == number and not is_last:
+        raise TilegameError("only the last round may stop before it is over")
+
+
+def _play(game: Game | Duel, entry: Any) -> None:
     match entry:
         case [name, row, col] if type(row) is int and type(col) is int:
             piece, hand = piece_named(name), game.position.pieces

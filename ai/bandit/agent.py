@@ -2,46 +2,102 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ai.agent import Agent
-from ai.bandit.policies import POLICY_NAMES, Policy, PolicyName, arm_index, mean_reward, pick_arm
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.agent import Agent, ArmReport, BanditReport, Explanation
+from ai.bandit.custom_policy import CustomPolicy
+from ai.bandit.policies import GREEDY, POLICY_NAMES, Policy, arm_index, mean_reward, pick_arm
 from ai.core.features import transitions
-from ai.planner.ntuple import look_up, shipped_network
+from ai.core.rollout import Batch, BulkAgent, Games
+from ai.core.weights import Floats
+from ai.planner.ntuple import shipped_network, value
+from tilegame.engine.bitboard import NO_CELLS, Bitboard
+from tilegame.engine.deal import deal_hand
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
-from tilegame.engine.rng import fold_in
+from tilegame.engine.rng import agent_seed, fold_in
+from tilegame.engine.rules import can_move
+from tilegame.jit.compiler import kernel
+from tilegame.jit.markers import jitable
 
-_WEIGHT_OF_AN_EDGE, _REWARD_SCALE = 0.1, 0.3
-
-
-class ArmReport(NamedTuple):
-    name: str
-    pulls: int
-    mean: float
-    bonus: float
+_WEIGHT_OF_A_TRANSITION, _REWARD_SCALE = 0.1, 0.3
+_STUCK = -1
 
 
-class BanditReport(NamedTuple):
-    arms: list[ArmReport]
-    pick: int
-    exploring: bool
-    """The pick was untried, or was not the arm with the best mean at the time."""
+class _Bandit(NamedTuple):
+    policy: Policy
+    pulls: NDArray[np.float64]
+    rewards: NDArray[np.float64]
+    risk: Floats
 
 
-class BanditAgent(Agent):
+@jitable
+def _trouble(risk: Floats, board: Bitboard) -> float:
+    return value(risk, board) + _WEIGHT_OF_A_TRANSITION * transitions(board)
+
+
+@kernel
+def _reward_arm(bandit: _Bandit, arm: int, start: Bitboard, end: Bitboard, lost: bool) -> float:
+    """From 0 to 1: how much better the round left the board, or 0 if the game is lost.
+
+    Points would mislead. Every arm scores about the same in a round; they differ in how long the
+    board stays playable.
+    """
+    change = _trouble(bandit.risk, end) - _trouble(bandit.risk, start)
+    reward = 0.0 if lost else 1 / (1 + math.exp(change / _REWARD_SCALE))
+    bandit.pulls[arm] += 1
+    bandit.rewards[arm] += reward
+    return reward
+
+
+@kernel
+def _pick(bandit: _Bandit, seed: int, round_number: int) -> int:
+    log_pulls, key = math.log(max(1.0, sum(bandit.pulls))), fold_in(seed, round_number)
+    return pick_arm(bandit.policy, bandit.pulls, bandit.rewards, log_pulls, key)
+
+
+@jitable
+def _arm_seed(seed: int, arm: int) -> int:
+    return fold_in(seed, -1 - arm)
+
+
+@kernel
+def _between_rounds(bandit: _Bandit, games: Games, deal: int, arm: int, start: Bitboard) -> int:
+    """Reward the arm, if any, that has just played a round of the one game, and pick the next."""
+    game = games[0]
+    board, seed = (game.top, game.bottom), agent_seed(game.seed)
+    lost = game.lost != 0 or not can_move(board, deal_hand(deal, game.seed, game.rounds + 1))
+    if arm != _STUCK:
+        _reward_arm(bandit, arm, start, board, lost)
+    if lost:
+        return _STUCK
+    arm = _pick(bandit, seed, game.rounds + 1)
+    game.agent_seed = _arm_seed(seed, arm)
+    return arm
+
+
+class BanditAgent(BulkAgent):
     name = "bandit"
 
-    def __init__(self, arms: Sequence[Agent], policy: PolicyName) -> None:
-        self.source = policy
-        self._arms, self._policy = arms, Policy(POLICY_NAMES.index(policy))
-        self._pulls, self._rewards = [0] * len(arms), [0.0] * len(arms)
-        self._pick, self._exploring = 0, True
-        self._risk = shipped_network().risk
+    def __init__(self, arms: Sequence[Agent], policy: Policy | CustomPolicy) -> None:
+        self._custom = policy if isinstance(policy, CustomPolicy) else None
+        self.source = policy.name if isinstance(policy, CustomPolicy) else POLICY_NAMES[policy.kind]
+        self._arms = arms
+        self._bulk_arms = [arm for arm in arms if isinstance(arm, BulkAgent)]
+        self.in_bulk = len(self._bulk_arms) == len(arms) and not self._custom
+        self.rarely_loses = any(arm.rarely_loses for arm in arms)
+        pulls, rewards = np.zeros((2, len(arms)))
+        rule = Policy(GREEDY) if isinstance(policy, CustomPolicy) else policy
+        self._bandit = _Bandit(rule, pulls, rewards, shipped_network().risk)
+        self._arm, self._exploring = 0, True
         self.begin(0)
 
     def prepare(self) -> None:
-        self._trouble(Position())
+        spare = self._bandit._replace(pulls=np.zeros(1), rewards=np.zeros(1))
+        _reward_arm(spare, _pick(spare, 0, 1), NO_CELLS, NO_CELLS, False)
         for arm in self._arms:
             arm.prepare()
 
@@ -49,48 +105,69 @@ class BanditAgent(Agent):
         self._seed = seed
         self._round_start: Position | None = None
         for number, arm in enumerate(self._arms):
-            arm.begin(fold_in(seed, -1 - number))
+            arm.begin(_arm_seed(seed, number))
 
     def choose(self, position: Position) -> Move:
+        if self._round_start and self._round_start.round != position.round:
+            self._end_pull(position)  # in a duel, the opponent's move can end the round
         if self._round_start is None:
             self._round_start = position
-            key = fold_in(self._seed, position.round)
-            self._pick = pick_arm(self._policy, self._pulls, self._rewards, self._log_pulls, key)
-            means = list(map(mean_reward, self._pulls, self._rewards))
-            self._exploring = not self._pulls[self._pick] or means[self._pick] < max(means)
-        return self._arms[self._pick].choose(position)
+            pulls, rewards = self._bandit.pulls.tolist(), self._bandit.rewards.tolist()
+            if self._custom:
+                self._arm = self._custom.choose(pulls, rewards)
+            else:
+                self._arm = _pick(self._bandit, self._seed, position.round)
+            means = list(map(mean_reward, pulls, rewards))
+            self._exploring = not pulls[self._arm] or means[self._arm] < max(means)
+        return self._arms[self._arm].choose(position)
 
     def observe(self, step: Step) -> None:
-        self._arms[self._pick].observe(step)
-        if self._round_start and (step.ends_round or step.after.over):
-            self._pulls[self._pick] += 1
-            self._rewards[self._pick] += self._reward(self._round_start, step.after)
-            self._round_start = None
+        self._arms[self._arm].observe(step)
+        if step.ends_round or step.after.over:
+            self._end_pull(step.after)
 
-    def _reward(self, start: Position, end: Position) -> float:
-        """From 0 to 1: how much better the round left the board, or 0 if the game is lost.
+    def _end_pull(self, end: Position) -> None:
+        if start := self._round_start:
+            reward = _reward_arm(self._bandit, self._arm, start.board, end.board, end.over)
+            if self._custom:
+                self._custom.observe(self._arm, reward)
+        self._round_start = None
 
-        Points would mislead. Every arm scores about the same in a round; they differ in how long
-        the board stays playable.
-        """
-        if end.over:
-            return 0.0
-        return 1 / (1 + math.exp((self._trouble(end) - self._trouble(start)) / _REWARD_SCALE))
+    def rollout(self, batch: Batch, budget: int) -> int:
+        if not budget:  # a call that only compiles
+            for player in self._bulk_arms:
+                player.rollout(batch, 0)
+            _between_rounds(self._bandit, batch.games[:1].copy(), batch.deal, _STUCK, NO_CELLS)
+        played = 0
+        for index in np.flatnonzero(batch.games["lost"] == 0).tolist():
+            if played < budget:
+                one = batch._replace(games=batch.games[index : index + 1])
+                played += self._roll_out_game(one, budget - played)
+        return played
 
-    def _trouble(self, position: Position) -> float:
-        """Risk alone hardly tells `dqn` from `heuristic`, and edges alone underrate `planner`."""
-        return look_up(self._risk, position.board) + _WEIGHT_OF_AN_EDGE * transitions(
-            position.board
-        )
+    def _roll_out_game(self, batch: Batch, budget: int) -> int:
+        games, arms, bandit = batch.games, self._bulk_arms, self._bandit
+        arm = _between_rounds(bandit, games, batch.deal, _STUCK, NO_CELLS)
+        for played in range(budget):
+            start = games.item(0)[2:4]
+            if not arms[arm].rollout(batch, 1):  # when stuck, any arm can note the loss
+                return played
+            arm = _between_rounds(bandit, games, batch.deal, arm, start)
+        return budget
 
-    def report(self) -> BanditReport:
-        arms = []
-        for arm, pulls, rewards in zip(self._arms, self._pulls, self._rewards, strict=True):
-            mean = mean_reward(pulls, rewards)
-            bonus = arm_index(self._policy, pulls, rewards, self._log_pulls) - mean
-            arms.append(ArmReport(arm.name, pulls, mean, bonus))
-        return BanditReport(arms, self._pick, self._exploring)
+    def explain(self, position: Position) -> Explanation:
+        policy, arms = self._bandit.policy, []
+        pulls, rewards = self._bandit.pulls.tolist(), self._bandit.rewards.tolist()
+        log_pulls, key = math.log(max(1, sum(pulls))), fold_in(self._seed, position.round)
+        for number, name in enumerate(self._arm_names()):
+            mean = mean_reward(pulls[number], rewards[number])
+            index = arm_index(policy, pulls[number], rewards[number], log_pulls, key ^ number << 32)
+            arms.append(ArmReport(name, int(pulls[number]), mean, index - mean))
+        return Explanation(bandit=BanditReport(arms, self._arm, self._exploring))
 
-    @property
-    def _log_pulls(self) -> float:
-        return math.log(max(1, sum(self._pulls)))
+    def details(self) -> dict[str, Any]:
+        return {"pulls": dict(zip(self._arm_names(), map(int, self._bandit.pulls), strict=True))}
+
+    def _arm_names(self) -> list[str]:
+        names = [arm.name for arm in self._arms]
+        return [f"{n} #{k + 1}" if names.count(n) > 1 else n for k, n in enumerate(names)]

@@ -1,18 +1,20 @@
-"""Four ways to choose an arm. The bandit agent and the testbed both run this code.
+"""Five ways to choose an arm. The bandit agent and the testbed both run this code.
 
-Every policy pulls the arm with the highest mean reward plus a bonus, and they differ in the bonus.
-Rewards lie between 0 and 1.
+Every policy pulls the arm with the highest index, and they differ in how they work it out.
 """
 
 import math
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple
 
+from ai.bandit.sampling import beta, normal_pair
 from tilegame.engine.rng import fold_in, randint, uniform
+from tilegame.errors import check_range, check_whole
 from tilegame.jit.markers import jitable
 
-PolicyName = Literal["greedy", "epsilon-greedy", "optimistic", "ucb1"]
-POLICY_NAMES: tuple[PolicyName, ...] = get_args(PolicyName)
-GREEDY, EPSILON_GREEDY, OPTIMISTIC, UCB1 = range(len(POLICY_NAMES))
+POLICY_NAMES = "greedy", "epsilon-greedy", "optimistic", "ucb1", "thompson"
+GREEDY, EPSILON_GREEDY, OPTIMISTIC, UCB1, THOMPSON = range(len(POLICY_NAMES))
+SETTING_OF = {"greedy": "first_pulls", "epsilon-greedy": "epsilon", "optimistic": "optimism"}
+SETTING_OF |= {"ucb1": "ucb_constant"}
 
 ByArm = Any
 """A number for each arm: a list in Python, an array in a kernel."""
@@ -25,7 +27,22 @@ class Policy(NamedTuple):
     epsilon: float = 0.1
     """The chance that `epsilon-greedy` pulls any arm at all."""
     optimism: float = 10.0
-    """K: `optimistic` acts as if each arm had already paid in full this many times."""
+    """K: `optimistic` acts as if each arm had already paid a high reward this many times."""
+    ucb_constant: float = math.sqrt(2)
+    """c, in `ucb1`'s bonus c·√(ln(all pulls) / pulls)."""
+    sigma: float = 0.0
+    """The standard deviation of Gaussian rewards, or 0 for rewards between 0 and 1."""
+
+
+def new_policy(name: str, **settings: Any) -> Policy:
+    """A built-in policy. A setting of None keeps its default."""
+    given = {setting: value for setting, value in settings.items() if value is not None}
+    policy = Policy(POLICY_NAMES.index(name), **given)
+    check_whole("`first_pulls`", policy.first_pulls, 1, 1_000_000)
+    check_range("`epsilon`", policy.epsilon, 0, 1)
+    check_range("`optimism`", policy.optimism, 0.001, 1_000_000)
+    check_range("`ucb_constant`", policy.ucb_constant, 0, 1_000_000)
+    return Policy(policy.kind, policy.first_pulls, *map(float, policy[2:]))
 
 
 @jitable
@@ -34,23 +51,28 @@ def mean_reward(pulls: float, rewards: float) -> float:
 
 
 @jitable
-def arm_index(policy: Policy, pulls: float, rewards: float, log_all_pulls: float) -> float:
+def arm_index(policy: Policy, pulls: float, rewards: float, log_all_pulls: float, key: int) -> float:
     """An arm's mean reward plus its bonus. Infinite for an arm that has to be tried."""
     if policy.kind == OPTIMISTIC:
-        return (rewards + policy.optimism) / (pulls + policy.optimism)
+        high_reward = 1 + 2 * policy.sigma
+        return (rewards + policy.optimism * high_reward) / (pulls + policy.optimism)
+    if policy.kind == THOMPSON and not policy.sigma:
+        return beta(1 + rewards, 1 + pulls - rewards, key)
     if pulls < (policy.first_pulls if policy.kind == GREEDY else 1):
         return math.inf
+    if policy.kind == THOMPSON:
+        return rewards / pulls + policy.sigma * normal_pair(key)[0] / math.sqrt(pulls)
     if policy.kind == UCB1:
-        return rewards / pulls + math.sqrt(2 * log_all_pulls / pulls)
+        return rewards / pulls + policy.ucb_constant * math.sqrt(log_all_pulls / pulls)
     return rewards / pulls
 
 
 @jitable
 def pick_arm(policy: Policy, pulls: ByArm, rewards: ByArm, log_all_pulls: float, key: int) -> int:
-    """The arm of most worth, with ties broken at random; or, with chance ε, any arm."""
+    """The arm of highest index, with ties broken at random; or, with chance ε, any arm."""
     best, most, ties = 0, -math.inf, 0
     for arm in range(len(pulls)):
-        index = arm_index(policy, pulls[arm], rewards[arm], log_all_pulls)
+        index = arm_index(policy, pulls[arm], rewards[arm], log_all_pulls, key ^ (arm << 32))
         if index == most:
             ties += 1
             if randint(fold_in(key, arm), ties) == 0:

@@ -1,4 +1,4 @@
-"""The testbed: a policy against coin-flip arms, many times over."""
+"""The testbed: a policy against Bernoulli or Gaussian arms, many times over."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,6 +9,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.bandit.custom_policy import CustomPolicy
+from ai.bandit.sampling import normal_pair
+from tilegame.jit.markers import jitable
 from ai.bandit.policies import Policy, pick_arm
 from tilegame.engine.rng import fold_in, uniform
 from tilegame.jit.compiler import kernel
@@ -31,6 +34,11 @@ class Outcome:
     """Standard errors at the final step."""
 
 
+@jitable
+def _payout(mean: float, sigma: float, key: int) -> float:
+    return mean + sigma * normal_pair(key)[0] if sigma else float(uniform(key) < mean)
+
+
 @kernel
 def _play_block(
     policy: Policy,
@@ -49,7 +57,7 @@ def _play_block(
             key = fold_in(seeds[run], 2 * step)
             arm = np.uint64(pick_arm(policy, pulls[run], rewards[run], log_all_pulls, key))
             pulls[run, arm] += 1
-            rewards[run, arm] += uniform(fold_in(seeds[run], 2 * step + 1)) < rates[arm]
+            rewards[run, arm] += _payout(rates[arm], policy.sigma, fold_in(seeds[run], 2 * step + 1))
             regret += best_rate - rates[arm]
             best_picks += rates[arm] == best_rate
         if step + 1 == steps[point]:
@@ -57,34 +65,64 @@ def _play_block(
             point += 1
 
 
+def _play_custom(
+    policy: CustomPolicy,
+    rates: list[float],
+    sigma: float,
+    seed: int,
+    steps: NDArray[np.int64],
+    curves: Numbers,
+) -> list[int]:
+    """One run in plain Python, with the luck that a built-in policy gets. Returns the pulls."""
+    pulls, rewards, picks = [0] * len(rates), [0.0] * len(rates), []
+    policy.begin(fold_in(seed, -1))
+    for step in range(steps[-1]):
+        arm = policy.choose(pulls, rewards)
+        reward = _payout(rates[arm], sigma, fold_in(seed, 2 * step + 1))
+        policy.observe(arm, reward)
+        pulls[arm] += 1
+        rewards[arm] += reward
+        picks.append(rates[arm])
+    regrets = max(rates) - np.array(picks)
+    curves += regrets.cumsum()[steps - 1], regrets[steps - 1] == 0
+    return pulls
+
+
 def run_testbed(
-    policy: Policy,
+    policy: Policy | CustomPolicy,
     arms: Sequence[float],
     steps: int,
     runs: int,
     seed: int,
     threads: int = 1,
     on_runs: Callable[[int], None] = lambda _: None,
+    sigma: float = 0.0,
 ) -> Outcome:
+    """Arms pay 1 or 0, or with a `sigma` their mean plus Gaussian noise."""
+    block = 1 if isinstance(policy, CustomPolicy) else _RUNS_A_BLOCK
     rates = np.array(arms, np.float64)
     sampled = np.unique(np.linspace(0, steps, _CURVE_POINTS + 1).astype(np.int64).clip(1))
 
     def play(first: int) -> tuple[Numbers, Numbers]:
-        seeds = np.array([fold_in(seed, run) for run in range(first, runs)[:_RUNS_A_BLOCK]])
+        seeds = np.array([fold_in(seed, run) for run in range(first, runs)[:block]])
         pulls, rewards = np.zeros((2, len(seeds), len(rates)))
         curves = np.zeros((2, len(sampled)))
-        _play_block(policy, rates, seeds, sampled, pulls, rewards, curves)
+        if isinstance(policy, CustomPolicy):
+            pulls[0] = _play_custom(policy, list(arms), sigma, int(seeds[0]), sampled, curves)
+        else:
+            rule = policy._replace(sigma=float(sigma))
+            _play_block(rule, rates, seeds, sampled, pulls, rewards, curves)
         return curves, (pulls * (rates.max() - rates)).sum(axis=1)
 
     totals, squared_regret = np.zeros((2, len(sampled))), 0.0
-    blocks = iter(range(0, runs, _RUNS_A_BLOCK))
+    blocks = iter(range(0, runs, block))
     with ThreadPoolExecutor(threads) as pool:
         # A few blocks at a time, which keeps memory flat and lets Ctrl+C through.
         while some := list(islice(blocks, 4 * threads)):
-            for curves, final_regrets in pool.map(play, some):
+            for curves, final_regrets in (map if block == 1 else pool.map)(play, some):
                 totals += curves
                 squared_regret += float(final_regrets @ final_regrets)
-            on_runs(min(runs, some[-1] + _RUNS_A_BLOCK))
+            on_runs(min(runs, some[-1] + block))
     regret, best_rate = totals / runs
     variances = squared_regret / runs - regret[-1] ** 2, best_rate[-1] * (1 - best_rate[-1])
     errors = (math.sqrt(max(0, variance) / max(1, runs - 1)) for variance in variances)

@@ -1,75 +1,67 @@
-"""A user's own agent, behind a guard that turns its failures into plain reports."""
+"""A user's own agent: any object with `choose`, behind a guard."""
 
-import importlib
-import operator
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from typing import Any
 
 from ai.agent import Agent
+from ai.core.user_code import UserCodeError, blamed_on, load_object
 from tilegame.engine.game import Step
-from tilegame.engine.position import Move, Position
-from tilegame.errors import IllegalMoveError, TilegameError, excerpt
-
-
-class AgentError(TilegameError):
-    """An agent raised an exception or broke the rules."""
-
-
-@contextmanager
-def _blamed_on(name: str, when: str) -> Iterator[None]:
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        module = name.partition(":")[0].rpartition(".")[2]
-        own = [frame for frame in frames if Path(frame.filename).stem == module]
-        where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-        kind = type(error).__name__
-        raise AgentError(f"the agent {name} failed {when}{where}: {kind}: {error}") from error
+from tilegame.engine.position import Move, Position, as_move
+from tilegame.errors import IllegalMoveError, excerpt
 
 
 class CustomAgent(Agent):
-    def __init__(self, name: str, inner: Any) -> None:
-        self.name, self._inner = name, inner
+    def __init__(self, inner: Any, name: str = "", source: str = "") -> None:
+        self.name = name or f"{type(inner).__module__}:{type(inner).__name__}"
+        self.source, self._inner = source, inner
+        if isinstance(inner, type) or not callable(getattr(inner, "choose", None)):
+            shown = name or excerpt(inner)
+            raise UserCodeError(f"the agent {shown} is not an object with choose(position)")
 
     def begin(self, seed: int) -> None:
         if hasattr(self._inner, "begin"):
-            with _blamed_on(self.name, "at the start of a game"):
+            with self._guard("at the start of a game"):
                 self._inner.begin(seed)
 
     def observe(self, step: Step) -> None:
         if hasattr(self._inner, "observe"):
-            with _blamed_on(self.name, f"in round {step.before.round}"):
+            with self._guard(f"in round {step.before.round}"):
                 self._inner.observe(step)
 
     def choose(self, position: Position) -> Move:
         when = f"in round {position.round}"
-        with _blamed_on(self.name, when):
-            answer = self._inner.choose(position)
+        with self._guard(when):
+            answer, move = self._inner.choose(position), None
         try:
-            move = Move(*map(operator.index, answer))
+            move = as_move(answer)
             position.after(move)
-        except TypeError as error:
-            raise AgentError(
-                f"the agent {self.name} returned {excerpt(answer)} {when}, not (slot, row, col)"
-            ) from error
         except IllegalMoveError as error:
-            message = f"the agent {self.name} made an illegal move {when}: {error}"
-            raise AgentError(message) from error
+            fault = "made an illegal move" if move else f"returned {excerpt(answer)}"
+            raise UserCodeError(f"the agent {self.name} {fault} {when}: {error}") from error
         return move
 
+    def q_values(self, position: Position) -> dict[Move, float] | None:
+        """The user's may be 300 numbers, by action, or a mapping from moves or actions."""
+        if not hasattr(self._inner, "q_values"):
+            return None
+        with self._guard(f"to give Q-values in round {position.round}"):
+            values = self._inner.q_values(position)
+            if values is None:
+                return None
+            if isinstance(values, Mapping):
+                rated = {as_move(move): float(value) for move, value in values.items()}
+                return {move: value for move, value in rated.items() if position.is_legal(move)}
+            flat = values.reshape(-1).tolist() if hasattr(values, "reshape") else values
+            return {move: float(flat[move.action]) for move in position.legal_moves()}
 
-def load_custom_agent(name: str) -> CustomAgent:
-    """Build `module:Class`. The module may be in the current folder."""
-    module_name, _, class_name = name.partition(":")
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    with _blamed_on(name, "to load"):
-        inner = getattr(importlib.import_module(module_name.removesuffix(".py")), class_name)()
-    if not callable(getattr(inner, "choose", None)):
-        raise AgentError(f"the agent {name} has no method choose(position)")
-    return CustomAgent(name, inner)
+    def _guard(self, when: str) -> AbstractContextManager[None]:
+        return blamed_on("agent", self.name, when)
+
+
+def load_custom_agent(name: str, model: str | None = None) -> CustomAgent:
+    """Build `module:Class`, as `Class()` or `Class(model)`."""
+    make = load_object("agent", name)
+    with blamed_on("agent", name, "to load"):
+        inner = make() if model is None else make(model)
+    return CustomAgent(inner, name, model or "")

@@ -1,4 +1,4 @@
-"""How untidy a board is. The heuristic and the DQN's and bandit's rewards use this."""
+"""Hand-written measures of a board, for the heuristic and for reward shaping."""
 
 from tilegame.engine.bitboard import (
     FIRST_COLUMN,
@@ -9,6 +9,7 @@ from tilegame.engine.bitboard import (
     popcount,
 )
 from tilegame.jit.markers import count_bits, jitable
+from tilegame.engine.rules import size_of
 
 
 @jitable
@@ -19,7 +20,7 @@ def _row_transitions(free: int) -> int:
 
 @jitable
 def transitions(board: Bitboard) -> int:
-    """The sides shared by a free cell and a filled cell or a wall."""
+    """Dellacherie's row and column transitions: where a free cell meets a filled one or a wall."""
     top, bottom = complement(board)
     above_bottom = (bottom << SIZE) | (top >> (HALF - SIZE))
     along_columns = 2 * (count_bits(top & ~(top << SIZE)) + count_bits(bottom & ~above_bottom))
@@ -28,5 +29,15 @@ def transitions(board: Bitboard) -> int:
 
 @jitable
 def board_cost(board: Bitboard) -> int:
-    """Edges plus filled cells: low for a board with few cells, packed together."""
+    """Transitions plus filled cells: low for a board with few cells, packed together."""
     return transitions(board) + popcount(board)
+
+
+@jitable
+def tidiness_reward(before: Bitboard, piece: int, after: Bitboard) -> float:
+    """A shaped reward: fewer transitions, cells cleared, and a large piece out of the way.
+
+    Points say little, since all places for a piece score the same unless one clears a line.
+    """
+    cleared = popcount(before) + size_of(piece) - popcount(after)
+    return (transitions(before) - transitions(after) + 1.5 * cleared + 5.5 * size_of(piece)) / 30

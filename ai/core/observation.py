@@ -1,15 +1,24 @@
-"""A position as the 109 numbers that a network takes, and its legal moves as 300 flags."""
+"""Positions as arrays: what a network takes, the legal moves, and the boards that they lead to."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilegame.engine.bitboard import CELL_COUNT, HALF, Bitboard
+from ai.core.weights import Floats
+from tilegame.engine.bitboard import CELL_COUNT, HALF, Bitboard, any_cell, clear_lsb, lsb, popcount
 from tilegame.engine.pieces import PIECES, Piece
-from tilegame.engine.rules import SLOTS
+from tilegame.engine.position import Position
+from tilegame.engine.rules import ACTIONS, SLOTS, fits, piece_in, place
+from tilegame.errors import TilegameError, excerpt
+from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
 NUMBERS_A_PIECE = 3
 INPUTS = CELL_COUNT + SLOTS * NUMBERS_A_PIECE
+
+Integers = NDArray[np.int64]
 
 
 def _piece_code(piece: Piece) -> tuple[float, float, float]:
@@ -30,3 +39,87 @@ def write_cells(out: NDArray[np.generic], start: int, cells: Bitboard) -> None:
         top[bit] = (cells[0] >> bit) & 1
     for bit in range(HALF):
         bottom[bit] = (cells[1] >> bit) & 1
+
+
+@kernel
+def observe(board: Bitboard, hand: int, numbers: Floats, mask: NDArray[np.int8]) -> bool:
+    """Write the 109 numbers and the 300 flags. Returns whether any move is legal."""
+    can_move = False
+    write_cells(numbers, 0, board)
+    for slot in range(SLOTS):
+        piece = piece_in(hand, slot)
+        for number in range(NUMBERS_A_PIECE):
+            numbers[CELL_COUNT + slot * NUMBERS_A_PIECE + number] = PIECE_CODES[piece, number]
+        cells = fits(board, piece)
+        write_cells(mask, slot * CELL_COUNT, cells)
+        can_move |= any_cell(cells)
+    return can_move
+
+
+def _observed(position: Position) -> tuple[Floats, NDArray[np.int8]]:
+    arrays = np.empty(INPUTS, np.float32), np.empty(ACTIONS, np.int8)
+    observe(_checked(position).board, position.hand, *arrays)
+    return arrays
+
+
+def _checked(position: object) -> Position:
+    if not isinstance(position, Position):
+        raise TilegameError(f"{excerpt(position)} is not a Position")
+    return position
+
+
+def observation(position: Position) -> Floats:
+    """The 109 numbers that the Gymnasium environment gives for a position."""
+    return _observed(position)[0]
+
+
+def action_mask(position: Position) -> NDArray[np.int8]:
+    """1 for each of the 300 actions that is legal, as the Gymnasium environment gives it."""
+    return _observed(position)[1]
+
+
+class Afterstates(NamedTuple):
+    """One entry for each legal move, by position and then by action."""
+
+    actions: Integers
+    points: Integers
+    boards: NDArray[np.uint8]
+    """The 100 cells after the move and its clears."""
+    origins: Integers
+    """The index of the position that the move is played in."""
+
+
+def afterstates(positions: Position | Iterable[Position]) -> Afterstates:
+    """Every legal move of the positions, and the board that it leaves."""
+    batch = [positions] if isinstance(positions, Position) else positions
+    packed = np.array([(*p.board, p.hand) for p in map(_checked, batch)], np.int64).reshape(-1, 3)
+    count = _count_moves(packed)
+    actions, points, origins = np.empty((3, count), np.int64)
+    found = Afterstates(actions, points, np.empty((count, CELL_COUNT), np.uint8), origins)
+    _list_afterstates(packed, found)
+    return found
+
+
+@kernel
+def _count_moves(packed: Integers) -> int:
+    total = 0
+    for row in packed:
+        for slot in range(SLOTS):
+            total += popcount(fits((row[0], row[1]), piece_in(row[2], slot)))
+    return total
+
+
+@kernel
+def _list_afterstates(packed: Integers, found: Afterstates) -> None:
+    entry = 0
+    for origin in range(len(packed)):
+        board = packed[origin, 0], packed[origin, 1]
+        for slot in range(SLOTS):
+            piece = piece_in(packed[origin, 2], slot)
+            cells = fits(board, piece)
+            while any_cell(cells):
+                cell, cells = lsb(cells), clear_lsb(cells)
+                after, found.points[entry] = place(board, piece, cell)
+                found.actions[entry], found.origins[entry] = slot * CELL_COUNT + cell, origin
+                write_cells(found.boards[entry], 0, after)
+                entry += 1

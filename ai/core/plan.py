@@ -5,6 +5,7 @@ from tilegame.jit.markers import jitable
 
 NO_PLAN = 0
 _BITS = 9
+_MASK = (1 << _BITS) - 1
 
 
 @jitable
@@ -21,12 +22,12 @@ def then(plan: int, length: int, action: int) -> int:
 @jitable
 def split(plan: int) -> tuple[int, int]:
     """The first action, and the plan that is left."""
-    return (plan & ((1 << _BITS) - 1)) - 1, plan >> _BITS
+    return (plan & _MASK) - 1, plan >> _BITS
+
+
+def actions_of(plan: int) -> list[int]:
+    return [action - 1 for action in (plan & _MASK, plan >> _BITS & _MASK, plan >> 2 * _BITS) if action]
 
 
 def moves_of(plan: int) -> list[Move]:
-    moves = []
-    while plan:
-        action, plan = split(plan)
-        moves.append(Move.from_action(action))
-    return moves
+    return [Move.from_action(action) for action in actions_of(plan)]

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tilegame.errors import TilegameError, excerpt
 from tilegame.io.files import check_format, read_file, write_atomically
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 400_000_000
 _HEADER_KEY = "tilegame"
 
@@ -28,6 +28,7 @@ class Weights:
     kind: str
     arrays: Arrays
     metadata: dict[str, Any]
+    format: int = FORMAT
 
     @property
     def finite(self) -> bool:
@@ -36,7 +37,7 @@ class Weights:
     def save(self, path: Path) -> None:
         # safetensors would silently scramble an array that is not contiguous.
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
-        header = json.dumps({"format": FORMAT, "kind": self.kind, "facts": self.metadata})
+        header = json.dumps({"format": self.format, "kind": self.kind, "facts": self.metadata})
         write_atomically(path, safetensors.numpy.save(arrays, {_HEADER_KEY: header}))
 
 
@@ -48,19 +49,22 @@ def load_weights(path: Path, kind: str) -> Weights:
     content = read_file(path, MAX_BYTES, kind)
     try:
         arrays = safetensors.numpy.load(content)
-        with safetensors.safe_open(path, "numpy") as file:
-            header = json.loads(file.metadata()[_HEADER_KEY])
+        # safetensors reads metadata only from a file on disk, and the path may be a pipe.
+        outline = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+        header = json.loads(outline["__metadata__"][_HEADER_KEY])
         version, found_kind, metadata = header["format"], header["kind"], dict(header["facts"])
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise TilegameError(f"{path} is not a tilegame {kind}, or is cut short") from error
     check_format(version, FORMAT, str(path))
     if found_kind != kind:
         raise TilegameError(f"{path} holds a {excerpt(found_kind)}, not a {kind!r}")
-    return Weights(kind, arrays, metadata)
+    return Weights(kind, arrays, metadata, version)
 
 
 def check_arrays(path: Path, arrays: Arrays, shapes: Mapping[str, tuple[int, ...]]) -> None:
     """Kernels do not check bounds, so a model's shapes must be exactly as they expect."""
+    for name in sorted(arrays.keys() - shapes.keys()):
+        raise TilegameError(f"{path} has an array that is no part of such a model: {excerpt(name)}")
     for name, shape in shapes.items():
         if name not in arrays:
             raise TilegameError(f"{path} has no array {name!r}")

@@ -28,15 +28,21 @@ def _family(piece: Piece | None) -> int:
 
 
 _home_slot = table(map(_family, BY_ID))
+# Of a piece's turns, the one with the highest number here is the standard one.
+_ELBOWS = {"nw": 3, "ne": 0, "sw": 0, "se": -3}
+_elbow_first = table(p.id + _ELBOWS.get(p.name[-2:], 0) if p else 0 for p in BY_ID)
 _middle = table((p.height - 1) // 2 * SIZE + (p.width - 1) // 2 if p else 0 for p in BY_ID)
 
 
 class Canonicalisation(NamedTuple):
     """Which parts of the view a model was trained with."""
 
-    sort_hand: bool
-    turn_board: bool
-    centre_outputs: bool
+    sort_hand: bool = False
+    turn_board: bool = False
+    centre_outputs: bool = False
+    """An output stands for a piece's middle cell, and not for its top-left corner."""
+    elbow_top_left: bool = False
+    """A corner piece is turned to point at the top left, and not at the bottom right."""
 
 
 @jitable
@@ -62,8 +68,11 @@ def _sorted_hand(first: int, second: int, third: int) -> int:
 
 
 @jitable
-def _standard_symmetry(board: Bitboard, hand: int) -> int:
-    """Turn the largest piece one fixed way, and then the filled cells towards the top left."""
+def _standard_symmetry(view: Canonicalisation, board: Bitboard, hand: int) -> int:
+    """Turn the largest piece one fixed way, and then the filled cells towards the top left.
+
+    Most good places then touch the board above and to the left of the piece, whatever it is.
+    """
     down = across = 0
     for line in range(SIZE):
         down += (2 * line - (SIZE - 1)) * count_bits(row_bits(board, line))
@@ -71,7 +80,10 @@ def _standard_symmetry(board: Bitboard, hand: int) -> int:
     best, best_rank = 0, -(1 << 62)
     for symmetry in range(SYMMETRIES):
         turned_down, turned_across = transform_vector(symmetry, down, across)
-        rank = (max(_transformed_pieces(symmetry, hand)) << 20) - 2 * turned_down - turned_across
+        first, second, third = _transformed_pieces(symmetry, hand)
+        if view.elbow_top_left:
+            first, second, third = _elbow_first(first), _elbow_first(second), _elbow_first(third)
+        rank = (max(first, second, third) << 20) - 2 * turned_down - turned_across
         if rank > best_rank:
             best, best_rank = symmetry, rank
     return best
@@ -80,7 +92,7 @@ def _standard_symmetry(board: Bitboard, hand: int) -> int:
 @jitable
 def canonicalise(view: Canonicalisation, board: Bitboard, hand: int) -> tuple[Bitboard, int, int]:
     """The board and hand as the network sees them, and the symmetry that made them so."""
-    symmetry = _standard_symmetry(board, hand) if view.turn_board else 0
+    symmetry = _standard_symmetry(view, board, hand) if view.turn_board else 0
     pieces = _transformed_pieces(symmetry, hand)
     seen_hand = _sorted_hand(*pieces) if view.sort_hand else pack_hand(*pieces)
     return transform_board(symmetry, board), seen_hand, symmetry
@@ -88,10 +100,7 @@ def canonicalise(view: Canonicalisation, board: Bitboard, hand: int) -> tuple[Bi
 
 @jitable
 def first_output(view: Canonicalisation, slot: int, piece: int) -> int:
-    """The output for a slot's piece at cell 0. Add a cell to get the output for that cell.
-
-    Centred, an output stands for the same patch of board whichever piece is in the slot.
-    """
+    """The output for a slot's piece at cell 0. Add a cell to get the output for that cell."""
     return slot * CELL_COUNT + (_middle(piece) if view.centre_outputs else 0)
 
 

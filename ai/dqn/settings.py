@@ -1,97 +1,87 @@
-"""Every setting of DQN training. Each field is an option of `tilegame train`."""
+"""The settings of the two ways to train a Q-network."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
 
-from ai.training.settings import RunSettings
-from tilegame.errors import TilegameError, check_range
+from ai.training.settings import RunSettings, setting
+from tilegame.errors import OptionError, one_of
 
-Reward = Literal["tidiness", "points"]
-
-_LIMITS = {
-    "gamma": (0, 0.999),
-    "learning_rate": (1e-9, 1_000_000),
-    "momentum": (0, 0.999),
-    "weight_decay": (0, 100),
-    "batch": (2, 8_192),
-    "games": (2, 8_192),
-    "buffer": (2, 2_000_000),
-    "epsilon_start": (0, 1),
-    "epsilon_end": (0, 1),
-    "epsilon_decay": (0.000001, 1),
-    "size_credit": (0, 100),
-    "target_step": (0.000001, 1),
-    "lookahead": (1, 8),
-    "ranking": (0, 100),
-    "temperature": (0.001, 100),
-}
+_RATE, _COUNT = (1e-9, 1_000_000), (2, 8_192)
+_LEARNING_RATE = "RMSprop's largest step size. It falls to 0 over the run."
+_BATCH = "Positions learned from in one update."
+_GAMES = "Games played side by side. Each makes one move an update."
+_BUFFER = "How many moves the replay buffer holds."
+_GAMMA = "γ: how much the future counts. For dqv it is the critic's."
 
 
 @dataclass(frozen=True, kw_only=True)
 class DqnSettings(RunSettings):
-    hidden: tuple[int, int] = (128, 128)
-    """The sizes of the two hidden layers."""
-    gamma: float = 0.8
-    """γ: how much the next position's value counts beside a move's own reward."""
-    learning_rate: float = 0.0002
-    """RMSprop's largest step size."""
-    momentum: float = 0.9
-    """The share of each step that RMSprop carries into the next."""
-    weight_decay: float = 0.2
-    """Each update shrinks the weights by this times the learning rate."""
-    batch: int = 512
-    """Positions learned from in one update."""
-    games: int = 256
-    """Games played side by side. Each makes one move an update."""
-    buffer: int = 524_288
-    """How many positions the replay buffer holds."""
-    epsilon_start: float = 1.0
-    """ε, the chance of a random move, at the start."""
-    epsilon_end: float = 0.03
-    """ε once it has fallen."""
-    epsilon_decay: float = 0.05
-    """The share of the run over which ε falls."""
-    reward: Reward = "tidiness"
-    """What a move earns: how much tidier it leaves the board, or the game's points."""
-    size_credit: float = 5.5
-    """With the tidiness reward: a credit for each cell of the piece, so large pieces go first."""
-    target_step: float = 0.02
-    """How far the target network moves towards the learning one each update. 1 is no lag at all."""
-    replay: bool = True
-    """Learn from random past positions, and not only from the newest."""
-    mask_target: bool = True
-    """Leave illegal moves out of the next position's value."""
-    all_moves: bool = True
-    """Learn a target for every legal move of a position, and not only for the one played."""
-    lookahead: int = 2
-    """With --all-moves: how many of the best-rewarded moves get their own next-position value."""
-    ranking: float = 1.0
-    """With --all-moves: the weight of the loss that ranks a position's moves. 0 turns it off."""
-    temperature: float = 0.06
-    """How close two targets are when the ranking treats them as about equal."""
-    weigh_by_hand: bool = True
-    """Count a position for more, the fewer pieces are left in its hand."""
-    turn_board: bool = True
-    """Show the network each position in one standard turn of its eight."""
-    sort_hand: bool = True
-    """Give each family of pieces a slot of its own."""
-    centre_outputs: bool = True
-    """Number a piece's outputs by its middle cell, and not by its corner."""
-    learn_piece_codes: bool = True
-    """Learn the three numbers that stand for each piece."""
-    wired_start: bool = True
-    """Start with a hidden unit for each cell, row and column, and not only random weights."""
-    anneal: bool = True
-    """Lower the learning rate to zero over the run."""
+    """What both methods have. Each gives the first five a default of its own."""
+
+    gamma: float
+    learning_rate: float
+    batch: int
+    games: int
+    buffer: int
+    hidden: tuple[int, ...] = setting((128, 128), "The sizes of the hidden layers.", (1, 1_024))
+    epsilon_start: float = setting(1.0, "ε, the chance of a random move, at the start.", (0, 1))
+    epsilon_end: float = setting(0.01, "ε once it has fallen.", (0, 1))
+    epsilon_decay: float = setting(0.05, "The share of the run over which ε falls.", (1e-6, 1))
+    replay: bool = setting(True, "Learn from random past moves, and not only from the newest.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, (low, high) in _LIMITS.items():
-            check_range(f"--{name.replace('_', '-')}", getattr(self, name), low, high)
-        first, second = self.hidden
-        check_range("--hidden", first, 1, 1_024)
-        check_range("--hidden", second, 1, 1_024)
         if self.buffer < max(self.batch, self.games):
-            raise TilegameError("--buffer must be at least as large as --batch and --games")
-        if self.reward not in get_args(Reward):
-            raise TilegameError(f"--reward must be {' or '.join(get_args(Reward))}")
+            raise OptionError("`buffer` must be at least as large as `batch` and `games`")
+
+    def epsilon(self, progress: float) -> float:
+        fallen = min(1.0, progress / self.epsilon_decay)
+        return self.epsilon_start + fallen * (self.epsilon_end - self.epsilon_start)
+
+    def step_size(self, progress: float) -> float:
+        """It rises for the first 2% of a run, while RMSprop's averages settle."""
+        return self.learning_rate * min(0.05 + progress / 0.02, 1 - progress)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DqvSettings(DqnSettings):
+    gamma: float = setting(0.85, _GAMMA, (0, 0.999))
+    learning_rate: float = setting(0.0004, _LEARNING_RATE, _RATE)
+    batch: int = setting(512, _BATCH, _COUNT)
+    games: int = setting(128, _GAMES, _COUNT)
+    buffer: int = setting(262_144, _BUFFER, (2, 2_000_000))
+    momentum: float = setting(0.9, "The share of each step carried into the next.", (0, 0.999))
+    weight_decay: float = setting(0.1, "Times the step size, how fast weights shrink.", (0, 100))
+    activation: str = setting("silu", "Of the hidden layers.", choices=("silu", "relu"))
+    critic_boards: int = setting(24, "Boards that the critic learns from an update.", (1, 100_000))
+    size_credit: float = setting(1.2, "A credit a cell, so that large pieces go first.", (0, 100))
+    ranking: float = setting(30.0, "The weight of the ranking loss. 0 turns it off.", (0, 1_000))
+    temperature: float = setting(0.08, "How close two targets rank as about equal.", (0.001, 100))
+    weigh_positions: bool = setting(True, "Count short hands and safe boards for more.")
+    turn_board: bool = setting(True, "Show each position in one standard symmetry of its eight.")
+    sort_hand: bool = setting(True, "Give each family of pieces a slot of its own.")
+    wired_start: bool = setting(True, "Start with a hidden unit for each cell, row and column.")
+    # Not options: they keep the view of a run that was begun in format 1.
+    centre_outputs: bool = setting(False, "")
+    elbow_top_left: bool = setting(True, "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextbookSettings(DqnSettings):
+    gamma: float = setting(0.9, _GAMMA, (0, 0.999))
+    learning_rate: float = setting(0.001, _LEARNING_RATE, _RATE)
+    batch: int = setting(256, _BATCH, _COUNT)
+    games: int = setting(128, _GAMES, _COUNT)
+    buffer: int = setting(65_536, _BUFFER, (2, 500_000))
+    reward: str = setting("points", "points, tidiness, or your own as module:function.")
+    target_step: float = setting(
+        0.01, "τ: how far the target network follows each update. 1 is no lag.", (1e-6, 1)
+    )
+    double: bool = setting(True, "Double DQN: one network picks the next move, the other rates it.")
+    n_step: int = setting(3, "How many real rewards come before the estimated rest.", (1, 100))
+    mask_target: bool = setting(True, "Leave illegal moves out of the next state's value.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if ":" not in self.reward:
+            reward = one_of("`reward`", self.reward, ("points", "tidiness", "module:function"))
+            object.__setattr__(self, "reward", reward)

@@ -1,113 +1,169 @@
-"""The game as a Gymnasium environment: `gymnasium.make("ai.env:tilegame/TenTen-v0")`.
+"""The Gymnasium environments: one game, and many in one kernel call.
 
 An illegal action changes nothing, earns 0 and ends the episode with `info["illegal_action"]` set.
 """
 
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ai.core.observation import INPUTS
 from ai.core.weights import Floats
-from ai.env.batch import EnvGames
+from ai.env.batch import EnvBatch, EnvError, Flags, Masks, Reward
+from ai.env.picture import draw_position
 from tilegame.engine.deal import Deal
-from tilegame.engine.rng import MAX_SEED
+from tilegame.engine.position import Position
 from tilegame.engine.rules import ACTIONS
 
 Info = dict[str, Any]
-Flags = NDArray[np.bool_]
+_METADATA: Info = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+_YES, _NO = np.ones(1, np.bool_), np.zeros(1, np.bool_)
 
 
 def _spaces() -> tuple[spaces.Space[Any], spaces.Space[Any]]:
     return spaces.Box(0, 1, (INPUTS,), np.float32), spaces.Discrete(ACTIONS)
 
 
-class TenTenEnv(gymnasium.Env[Floats, int]):
-    metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
+def _checked_render_mode(mode: str | None) -> str | None:
+    if mode not in (None, *_METADATA["render_modes"]):
+        raise EnvError(f"the render mode must be 'ansi' or 'rgb_array', not {mode!r}")
+    return mode
 
-    def __init__(self, deal: Deal = "classic", render_mode: str | None = None) -> None:
+
+def _rendered(position: Position, mode: str | None) -> Any:
+    return None if mode is None else f"{position}\n" if mode == "ansi" else draw_position(position)
+
+
+class TenTenEnv(gymnasium.Env[Floats, int]):
+    metadata = _METADATA
+
+    def __init__(
+        self, deal: Deal = "classic", render_mode: str | None = None, reward: Reward = "points"
+    ) -> None:
         self.observation_space, self.action_space = _spaces()
-        self.render_mode = render_mode
-        self._games = EnvGames(1, deal, autoreset=False)
+        self.render_mode = _checked_render_mode(render_mode)
+        self.batch = EnvBatch(1, deal, reward)
         self._action = np.zeros(1, np.int64)
+
+    @property
+    def position(self) -> Position:
+        return self.batch.position(0)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
         """With a seed, the hands are those of `tilegame play --seed`."""
         super().reset(seed=seed)
-        if seed is None:
-            seed = int(self.np_random.integers(MAX_SEED))
-        return self._games.reset([seed])[0], self._info()
+        self.batch.reset([seed], _YES, options or {}, self.np_random)
+        observations, masks = self.batch.observe()
+        return observations[0], {"action_mask": masks[0], "score": 0, "illegal_action": False}
 
     def step(self, action: int) -> tuple[Floats, float, bool, bool, Info]:
         self._action[0] = action
-        observations, rewards = self._games.step(self._action)
-        return observations[0], float(rewards[0]), bool(self._games.ended[0]), False, self._info()
+        observations, rewards, masks = self.batch.step(self._action, _NO)
+        *_, score, _, ended, illegal = self.batch.games.item(0)
+        info = {"action_mask": masks[0], "score": score, "illegal_action": illegal}
+        return observations[0], rewards.item(0), ended, False, info
 
     def action_masks(self) -> Flags:
-        return np.array(self._games.masks[0], np.bool_)
+        return np.array(self.batch.observe()[1][0], np.bool_)
 
     def render(self) -> Any:
-        return self._games.text(0) if self.render_mode == "ansi" else None
-
-    def _info(self) -> Info:
-        games = self._games
-        return {
-            "action_mask": games.masks[0],
-            "score": int(games.scores[0]),
-            "illegal_action": bool(games.illegal[0]),
-        }
+        return _rendered(self.position, self.render_mode)
 
 
 class TenTenVectorEnv(VectorEnv[Floats, Any, Any]):
-    """Many games in one kernel call. The step after a game's end ignores its action and resets."""
-
-    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
-        **TenTenEnv.metadata,
-        "autoreset_mode": AutoresetMode.NEXT_STEP,
-    }
+    """Behaves as Gymnasium's `SyncVectorEnv` over `TenTenEnv` does, which a test checks."""
 
     def __init__(
-        self, num_envs: int = 1, deal: Deal = "classic", render_mode: str | None = None
+        self,
+        num_envs: int = 1,
+        deal: Deal = "classic",
+        render_mode: str | None = None,
+        reward: Reward = "points",
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
-        self.num_envs, self.render_mode = num_envs, render_mode
+        if num_envs < 1 or (max_episode_steps is not None and max_episode_steps < 1):
+            raise EnvError("num_envs and max_episode_steps must be at least 1")
+        self.num_envs, self.render_mode = num_envs, _checked_render_mode(render_mode)
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {**_METADATA, "autoreset_mode": self.autoreset_mode}
         self.single_observation_space, self.single_action_space = _spaces()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._games = EnvGames(num_envs, deal, autoreset=True)
+        self.batch = EnvBatch(num_envs, deal, reward)
+        self._most_moves = max_episode_steps or np.inf
+        self._awaits_reset = np.zeros(num_envs, np.bool_)
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        return tuple(map(self.batch.position, range(self.num_envs)))
 
     def reset(
-        self, *, seed: int | list[int] | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Floats, Info]:
         """One seed stands for that seed and the following ones, a game each."""
-        super().reset(seed=seed[0] if isinstance(seed, list) else seed)
-        if seed is None:
-            seed = self.np_random.integers(MAX_SEED, size=self.num_envs).tolist()
-        seeds = seed if isinstance(seed, list) else [seed + n for n in range(self.num_envs)]
-        return self._games.reset(seeds), self._info()
+        options, count = dict(options or {}), self.num_envs
+        chosen = np.asarray(options.pop("reset_mask", np.ones(count, np.bool_)))
+        if chosen.shape != (count,) or chosen.dtype != np.bool_:
+            raise EnvError(f"reset_mask must be an array of {count} booleans")
+        seeds: Sequence[int | None] = [None] * count
+        if isinstance(seed, int | Integral):
+            super().reset(seed=int(seed))
+            seeds = range(int(seed), int(seed) + count)
+        elif seed is not None:
+            seeds = seed
+        if len(seeds) != count:
+            raise EnvError(f"expected {count} seeds, one for each game, not {len(seeds)}")
+        self.batch.reset(seeds, chosen, options, self.np_random)
+        self._awaits_reset[chosen] = False
+        observations, masks = self.batch.observe()
+        return observations, self._info(masks, chosen)
 
     def step(self, actions: Any) -> tuple[Floats, NDArray[np.float64], Flags, Flags, Info]:
-        observations, rewards = self._games.step(np.ascontiguousarray(actions, np.int64))
-        truncated = np.zeros(self.num_envs, np.bool_)
-        return observations, rewards, self._games.ended.copy(), truncated, self._info()
+        if self.autoreset_mode == AutoresetMode.DISABLED and self._awaits_reset.any():
+            raise ResetNeeded("a game has ended: call reset() with a reset_mask before step()")
+        actions, games = np.ascontiguousarray(actions, np.int64), self.batch.games
+        observations, rewards, masks = self.batch.step(actions, self._awaits_reset)
+        terminated, truncated = games["ended"].copy(), games["moves"] >= self._most_moves
+        done, final = terminated | truncated, Info()
+        if self.autoreset_mode != AutoresetMode.SAME_STEP:
+            self._awaits_reset = done
+        elif done.any():
+            last_seen = np.full(self.num_envs, None, object)
+            for index in np.flatnonzero(done):
+                last_seen[index] = observations[index].copy()
+            final = _flagged({"final_obs": last_seen, "final_info": self._info(masks, done)}, done)
+            observations, masks = self.batch.observe(restart=done)
+        return observations, rewards, terminated, truncated, self._info(masks) | final
 
     def action_masks(self) -> Flags:
-        return self._games.masks.astype(np.bool_)
+        return self.batch.observe()[1].astype(np.bool_)
 
     def render(self) -> Any:
-        if self.render_mode != "ansi":
-            return None
-        return tuple(map(self._games.text, range(self.num_envs)))
+        return tuple(_rendered(position, self.render_mode) for position in self.positions)
 
-    def _info(self) -> Info:
-        games = self._games
+    def _info(self, masks: Masks, chosen: Flags | None = None) -> Info:
+        games = self.batch.games
         info = {
-            "action_mask": games.masks,
-            "score": games.scores.copy(),
-            "illegal_action": games.illegal.copy(),
+            "action_mask": masks,
+            "score": games["score"].copy(),
+            "illegal_action": games["illegal"].copy(),
         }
-        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
+        if chosen is None:
+            return _flagged(info, np.ones(self.num_envs, np.bool_))
+        for values in info.values():
+            values[~chosen] = 0
+        return _flagged(info, chosen)
+
+
+def _flagged(info: Info, chosen: Flags) -> Info:
+    """Gymnasium's way to say which games each entry is about."""
+    return info | {f"_{key}": chosen.copy() for key in info}

@@ -9,7 +9,7 @@ from ai.core.plan import moves_of
 from ai.dqn.agent import DqnAgent
 from ai.planner.agent import Planner
 from tilegame.engine.deal import Deal, Dealer
-from tilegame.engine.game import Step, initial_position
+from tilegame.engine.game import Step, dealt
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import game_seed
 
@@ -38,7 +38,7 @@ class Runner:
 
     def start(self, deal: Deal, seed: int) -> None:
         self._steps = play_game(self.agent, deal, seed)
-        self.position, self.last_step, self.lost = initial_position(Dealer(deal, seed)), None, False
+        self.position, self.last_step, self.lost = dealt(Dealer(deal, seed)), None, False
 
     def advance(self) -> None:
         self.last_step = next(self._steps)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.core.compiled_agent import Games, Placements
-from ai.evaluation.intervals import mean_margin, poisson_interval
+from ai.core.rollout import Games, Placements
+from ai.evaluation.intervals import mean_interval, poisson_interval
 from tilegame.engine.bitboard import CELL_COUNT, SIZE
 from tilegame.engine.pieces import PIECE_IDS, PIECES
 
@@ -29,8 +29,10 @@ def no_placements() -> Placements:
 class EpisodeStats:
     """Whole numbers only, so the order in which threads add their games changes nothing."""
 
+    scores: dict[int, int] | None = None
+    """By the game's number in the series, if they are being kept."""
     started: int = 0
-    lost: int = 0
+    finished: int = 0
     rounds: int = 0
     moves: int = 0
     points: int = 0
@@ -38,34 +40,36 @@ class EpisodeStats:
     best: int = 0
     placements: Placements = field(default_factory=no_placements)
 
-    def add(self, games: Games) -> None:
-        begun = games[games["rounds"] > 0]
+    def add(self, games: Games, numbers: range, last_round: int | None = None) -> None:
+        """A game that reaches `last_round` is finished, as a lost one is."""
+        was_begun = games["rounds"] > 0
+        begun = games[was_begun]
         scores = begun["score"].tolist()
         self.started += len(begun)
-        self.lost += int(begun["lost"].sum())
+        self.finished += int(((begun["lost"] > 0) | (begun["rounds"] == last_round)).sum())
         self.rounds += int(begun["rounds"].sum())
         self.moves += int(begun["moves"].sum())
         self.points += sum(scores)
         self.points_squared += sum(score * score for score in scores)
         self.best = max([self.best, *scores])
+        if self.scores is not None:
+            self.scores.update(zip(np.array(numbers)[was_begun].tolist(), scores, strict=True))
 
     def per_game(self) -> Estimate:
         if not self.started:
             return Estimate(None, None, None)
-        mean, cut_short = self.points / self.started, self.lost < self.started
+        mean, cut_short = self.points / self.started, self.finished < self.started
         if self.started == 1:
             return Estimate(mean, mean if cut_short else None, None, cut_short)
-        margin = mean_margin(self.started, self.points, self.points_squared)
-        return Estimate(
-            mean, max(0, mean - margin), None if cut_short else mean + margin, cut_short
-        )
+        low, high = mean_interval(self.started, self.points, self.points_squared)
+        return Estimate(mean, low, None if cut_short else high, cut_short)
 
     def per_loss(self) -> Estimate:
         """Points for each lost game, taking losses as rare events that strike at random."""
-        fewest, most = poisson_interval(self.lost)
-        if not self.lost:
+        fewest, most = poisson_interval(self.finished)
+        if not self.finished:
             return Estimate(None, self.points / most, None, lower_bound=True)
-        return Estimate(self.points / self.lost, self.points / most, self.points / fewest)
+        return Estimate(self.points / self.finished, self.points / most, self.points / fewest)
 
     def coverage(self) -> list[list[float]]:
         """For each cell, its share of all the cells that pieces were put on."""

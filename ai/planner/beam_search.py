@@ -36,7 +36,7 @@ from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
 # What a cell still in the hand counts for, so that plans that began with different pieces compare.
-_RISK_OF_A_CELL = 0.12
+RISK_OF_A_CELL = 0.12
 _POINTS_OF_A_CELL = 2.2
 
 _NODE = np.dtype(
@@ -48,14 +48,14 @@ Nodes = NDArray[Any]
 
 
 class BeamStage(NamedTuple):
-    """One try at a hand."""
+    """One try at a hand, each wider than the last."""
 
     width: int
     """How many partial plans are kept after each piece."""
     prune_above: int
     """A piece with more places than this is not tried out in the open."""
     enough: float
-    """A plan that ends below this log risk is played. Otherwise the next effort is made."""
+    """A plan that ends below this log risk is played. Otherwise the next stage is tried."""
 
 
 THOROUGH = (BeamStage(64, CELL_COUNT, -3.5), BeamStage(256, CELL_COUNT, math.inf))
@@ -67,7 +67,7 @@ class Objective(NamedTuple):
     for_points: bool = False
     """If not, risk alone counts."""
     discount: float = 0.0
-    """The share of a board's promise that there is still time to collect."""
+    """The share of a board's bonus value that there is still time to collect."""
     loss_penalty: float = 0.0
     """The points that losing would forfeit."""
 
@@ -111,10 +111,10 @@ def _cells_in(hand: int) -> int:
 
 @jitable
 def _cost(search: Search, board: Bitboard, points: int, cells_left: int) -> float:
-    log_risk = value(search.network.risk, board) + _RISK_OF_A_CELL * cells_left
+    log_risk = value(search.network.risk, board) + RISK_OF_A_CELL * cells_left
     if not search.objective.for_points:
         return log_risk
-    # Within the hand there is always time to collect on a promise.
+    # Within the hand there is always time to collect the bonus.
     bonus_value = value(search.network.bonus_value, board) * (
         1.0 if cells_left else search.objective.discount
     )
@@ -168,7 +168,7 @@ def _extend(search: Search, depth: int, parents: int, width: int, prune_above: i
 def finish_hand(
     board: Bitboard, hand: int, search: Search, attempt: int, keep: int
 ) -> tuple[int, int]:
-    """Make one effort, keeping its best few plans. Returns which beam holds them, and how many."""
+    """Run one stage, keeping its best few plans. Returns which beam holds them, and how many."""
     root, stage = search.beams[0, 0], search.stages[attempt]
     root.top, root.bottom = board
     root.hand = hand

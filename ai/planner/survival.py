@@ -1,6 +1,6 @@
 """The search that plays to last: the beam's best plans, checked against every next hand.
 
-The evaluator learned from one piece at a time, so it underrates a board that has room for two
+The n-tuple network learned from one piece at a time, so it underrates a board that has room for two
 `square3` but not for three. Nearly all of the few games that it loses are lost that way.
 """
 
@@ -17,7 +17,7 @@ from tilegame.jit.markers import jitable
 
 STAGES = (BeamStage(2, 6, -6.3), BeamStage(16, 20, -5.0), BeamStage(128, CELL_COUNT, math.inf))
 
-# The chance of losing after the next hand falls far faster than the evaluator's risk does.
+# The chance of losing after the next hand falls far faster than the network's risk does.
 _STEEPNESS, _OFFSET = 2.2, -1.0
 
 
@@ -31,8 +31,8 @@ def _chance_of_losing_later(log_risk: float) -> float:
     return math.exp(_STEEPNESS * log_risk + _OFFSET)
 
 
-@kernel
-def safest_plan(board: Bitboard, hand: int, survival: Survival) -> int:
+@jitable
+def safest_plan(board: Bitboard, hand: int, round_number: int, survival: Survival, key: int) -> int:
     search = survival.search
     best_plan, least_chance = NO_PLAN, math.inf
     for attempt in range(len(search.stages)):

@@ -25,8 +25,10 @@ from tilegame.engine.rules import apply_action, fits, piece_in, place, size_of
 from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
+RISK_RATE, EPSILON = 0.003, 0.03
+_LEAST_RISK = 1e-30
 _USUAL_BONUS = 13.0
-"""A round's line bonus, roughly. Taking it off keeps promises near 0, where the table starts."""
+"""A round's line bonus, roughly. Taking it off keeps its values near 0, where the table starts."""
 
 
 @jitable
@@ -69,9 +71,9 @@ def learn_risk(
             expected += chances[piece] * (1.0 if stuck else discount * math.exp(min(log_risk, 0.0)))
             if piece == dealt:
                 following = (0, 0) if stuck else after
-        squared_error += learn(risk, board, math.log(expected), rate) ** 2
+        squared_error += learn(risk, board, math.log(max(expected, _LEAST_RISK)), rate) ** 2
 
-        # Without random slips, a good player would stop seeing the boards it most needs to know.
+        # Without random moves, a good player would stop seeing the boards it most needs to know.
         cells, key = fits(board, dealt), fold_in(seed, boards + turn)
         if any_cell(cells) and uniform(key) < epsilon:
             following, _ = place(

@@ -18,6 +18,7 @@ FIRST_ROW = (1 << SIZE) - 1
 FIRST_COLUMN = WORD // FIRST_ROW
 LAST_COLUMN = FIRST_COLUMN << (SIZE - 1)
 NO_CELLS: Bitboard = (0, 0)
+_MARKS = str.maketrans("01", ".#")
 
 
 @jitable
@@ -114,6 +115,18 @@ def cells_from(numbers: Iterable[int]) -> Bitboard:
 
 
 def each_cell(cells: Bitboard) -> Iterator[int]:
-    while any_cell(cells):
-        yield lsb(cells)
-        cells = clear_lsb(cells)
+    bits = cells[0] | cells[1] << HALF
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
+
+
+def board_from_rows(rows: Iterable[str]) -> Bitboard:
+    return cells_from(cell for cell, mark in enumerate("".join(rows)) if mark == "#")
+
+
+def rows_of(board: Bitboard) -> list[str]:
+    """Ten strings: `#` filled, `.` empty."""
+    marks = f"{board[0] | board[1] << HALF:0{CELL_COUNT}b}"[::-1].translate(_MARKS)
+    return [marks[start : start + SIZE] for start in range(0, CELL_COUNT, SIZE)]

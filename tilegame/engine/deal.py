@@ -6,8 +6,9 @@ from math import lcm
 from typing import Literal
 
 from tilegame.engine.pieces import PIECES
-from tilegame.engine.rng import fold_in
-from tilegame.engine.rules import pack_hand
+from tilegame.engine.rng import REDRAW, fold_in
+from tilegame.engine.rules import can_place_all, pack_hand
+from tilegame.engine.bitboard import NO_CELLS, Bitboard
 from tilegame.jit.markers import jitable, table
 
 Deal = Literal["classic", "uniform"]
@@ -53,11 +54,18 @@ class Dealer:
     seed: int | None
     written_hands: Sequence[int] = ()
     last_round: int | None = None
+    fair: bool = False
+    """Each hand is drawn again until it can be placed in full."""
 
-    def hand(self, round_number: int) -> int:
+    def hand(self, round_number: int, board: Bitboard = NO_CELLS) -> int:
         """The round's packed hand, which is empty once the game has run out of hands."""
         if round_number <= len(self.written_hands):
             return self.written_hands[round_number - 1]
         if self.seed is None or round_number > (self.last_round or round_number):
             return 0
-        return deal_hand(DEALS.index(self.deal), self.seed, round_number)
+        deal, seed = DEALS.index(self.deal), self.seed
+        hand = deal_hand(deal, seed, round_number)
+        while self.fair and not can_place_all(board, hand):  # three dots always can
+            seed = fold_in(seed, REDRAW)
+            hand = deal_hand(deal, seed, round_number)
+        return hand

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tilegame.engine.deal import Dealer
-from tilegame.engine.position import Move, Position
+from tilegame.engine.position import AnyMove, Move, Position, as_move
+
+EMPTY_START = Position()
 
 
 class Step(NamedTuple):
-    """One move of a game. `after` holds the next hand if the move ended a round."""
+    """One move, as its player saw it. `after` holds the next hand if the move ended a round."""
 
     before: Position
     move: Move
@@ -19,18 +21,25 @@ class Step(NamedTuple):
         return self.after.score - self.before.score
 
     @property
+    def lines(self) -> int:
+        return self.before.lines_cleared_by(self.move)[1]
+
+    @property
     def ends_round(self) -> bool:
         return self.after.round != self.before.round
 
 
-def initial_position(dealer: Dealer) -> Position:
-    return Position(hand=dealer.hand(1))
+def dealt(dealer: Dealer, position: Position = EMPTY_START) -> Position:
+    """The position with its round's hand, if it has none yet."""
+    if position.hand:
+        return position
+    return position._replace(hand=dealer.hand(position.round, position.board))
 
 
 def take_step(dealer: Dealer, position: Position, move: Move) -> Step:
     after = position.after(move)
     if not after.hand:
-        after = after._replace(hand=dealer.hand(after.round + 1), round=after.round + 1)
+        after = dealt(dealer, after._replace(round=after.round + 1))
     return Step(position, move, after)
 
 
@@ -47,18 +56,25 @@ class Game:
     # Only every so-many-th position is kept, so that a million moves take a few megabytes.
     _KEYFRAME_EVERY = 64
 
-    def __init__(self, dealer: Dealer, actions: Iterable[int] = ()) -> None:
-        self.dealer = dealer
-        self.position = initial_position(dealer)
+    def __init__(
+        self, dealer: Dealer, actions: Iterable[int] = (), start: Position = EMPTY_START
+    ) -> None:
+        self.dealer, self.start = dealer, start
+        self.position = dealt(dealer, start)
         self.actions: list[int] = []
         self._keyframes = [self.position]
         for action in actions:
             self.play(Move.from_action(action))
 
-    def play(self, move: Move) -> Step:
-        step = take_step(self.dealer, self.position, move)
+    @property
+    def over(self) -> bool:
+        """No piece fits, or the hands have run out."""
+        return not self.position.hand or self.position.over
+
+    def play(self, move: AnyMove) -> Step:
+        step = take_step(self.dealer, self.position, as_move(move))
         self.position = step.after
-        self.actions.append(move.action)
+        self.actions.append(step.move.action)
         if len(self.actions) % self._KEYFRAME_EVERY == 0:
             self._keyframes.append(self.position)
         return step
@@ -77,5 +93,15 @@ class Game:
             position = step.after
         return position
 
+    def round_start(self, moves: int) -> int:
+        """How many moves had been played when the round of a later moment began."""
+        placed = self.position_after(moves).pieces.count(None) % len(self.position.pieces)
+        return max(0, moves - placed)
+
+    def positions_in_round(self) -> list[Position]:
+        """Those since the last hand was dealt."""
+        moves = len(self.actions)
+        return [self.position_after(n) for n in range(self.round_start(moves), moves + 1)]
+
     def steps(self) -> Iterator[Step]:
-        return steps_from(self.dealer, initial_position(self.dealer), self.actions)
+        return steps_from(self.dealer, self._keyframes[0], self.actions)

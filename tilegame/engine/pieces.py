@@ -44,6 +44,19 @@ class Piece:
     def size(self) -> int:
         return len(self.cells)
 
+    @property
+    def plain_name(self) -> str:
+        """What a player would call it."""
+        if self.size == 1:
+            return "dot"
+        if self.size == self.height * self.width:
+            return f"{self.height}×{self.width}" if self.height == self.width else self._bar_name
+        return "small corner" if self.width == 2 else "big corner"
+
+    @property
+    def _bar_name(self) -> str:
+        return f"{'flat' if self.height == 1 else 'upright'} {self.size}-bar"
+
     def __repr__(self) -> str:
         return self.name
 
@@ -64,11 +77,21 @@ PIECES = tuple(_define(number, *definition) for number, definition in enumerate(
 NO_PIECE = 0
 BY_ID: tuple[Piece | None, ...] = (None, *PIECES)
 PIECE_IDS = len(BY_ID)
-_BY_NAME = {piece.name: piece for piece in PIECES}
+_BY_NAME = {
+    spelling: piece
+    for piece, (name, picture, _) in zip(PIECES, _DEFINITIONS, strict=True)
+    for spelling in (name, picture, "/".join(row.rstrip(".") for row in picture.split("/")))
+} | {f"{p.height}x{p.width}": p for p in PIECES if p.size == p.height * p.width}
+_USUAL_MARKS = str.maketrans({"_": "-", "×": "x", "*": "x"})
+_PICTURE_MARKS = str.maketrans("x10-", "##..")
 
 
 def piece_named(name: object) -> Piece:
-    """The piece with this name, in any letter case."""
-    if isinstance(name, str) and (piece := _BY_NAME.get(name.strip().lower().replace("_", "-"))):
-        return piece
+    """The piece with this name, size (rows first, as in `1x4`) or picture (`##/#.`)."""
+    if isinstance(name, Piece):
+        return name
+    if isinstance(name, str):
+        typed = name.strip().lower().translate(_USUAL_MARKS)
+        if piece := _BY_NAME.get(typed) or _BY_NAME.get(typed.translate(_PICTURE_MARKS)):
+            return piece
     raise UnknownPieceError(f"there is no piece called {excerpt(name)}")

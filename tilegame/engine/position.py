@@ -1,23 +1,30 @@
 """A position: everything that a player can see, and nothing that they cannot."""
 
+import operator
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple, SupportsIndex
 
 from tilegame.engine import rules
 from tilegame.engine.bitboard import (
     CELL_COUNT,
+    FIRST_ROW,
     NO_CELLS,
     SIZE,
     Bitboard,
-    any_cell,
+    board_from_rows,
+    column_bits,
     contains,
     each_cell,
-    intersection,
+    row_bits,
+    rows_of,
     union,
 )
-from tilegame.engine.pieces import BY_ID, Piece
-from tilegame.engine.rules import SLOTS
-from tilegame.errors import IllegalMoveError
+from tilegame.engine.pieces import BY_ID, Piece, piece_named
+from tilegame.engine.rules import ACTIONS, SLOTS
+from tilegame.errors import IllegalMoveError, TilegameError, excerpt
+from tilegame.io.board_text import read_rows
 
 
 class Move(NamedTuple):
@@ -37,7 +44,26 @@ class Move(NamedTuple):
 
     @staticmethod
     def from_action(action: int) -> "Move":
-        return Move(action // CELL_COUNT, action // SIZE % SIZE, action % SIZE)
+        if not 0 <= action < ACTIONS:
+            raise IllegalMoveError(f"an action is from 0 to {ACTIONS - 1}, not {excerpt(action)}")
+        return _MOVES[action]
+
+
+_MOVES = [Move(n // CELL_COUNT, n // SIZE % SIZE, n % SIZE) for n in range(ACTIONS)]
+
+AnyMove = Move | Sequence[int] | SupportsIndex
+"""A `Move`, a plain `(slot, row, col)`, or an action number."""
+
+
+def as_move(move: Any) -> Move:
+    if type(move) is Move:
+        return move
+    with suppress(TypeError):
+        return Move.from_action(operator.index(move))
+    with suppress(TypeError):
+        if len(move) == len(Move._fields):
+            return Move(*map(operator.index, move))
+    raise IllegalMoveError(f"{excerpt(move)} is neither (slot, row, col) nor an action number")
 
 
 def hand_of(pieces: Sequence[Piece | None]) -> int:
@@ -50,19 +76,52 @@ def pieces_of(hand: int) -> tuple[Piece | None, ...]:
     return tuple(BY_ID[rules.piece_in(hand, slot)] for slot in range(SLOTS))
 
 
+def check_no_full_line(board: Bitboard) -> None:
+    for kind, bits in (("row", row_bits), ("column", column_bits)):
+        for line in range(SIZE):
+            if bits(board, line) == FIRST_ROW:
+                raise TilegameError(f"{kind} {line} is already full, so it would have been cleared")
+
+
 class Position(NamedTuple):
     board: Bitboard = NO_CELLS
     hand: int = 0
     """Packed, as in `rules`. `pieces` unpacks it."""
     score: int = 0
     round: int = 1
-    paint: bytes = bytes(CELL_COUNT)
-    """For each cell, the id of the last piece that covered it. Only drawing uses it."""
+    paint: int = 0
+    """A byte for each cell: the id of the last piece that covered it. Only drawing uses it."""
+    opponent_hand: int = 0
+    opponent_score: int = 0
+    leads: bool = True
+    """Whether this player started the round. The last three fields are for duels."""
+
+    @staticmethod
+    def from_text(
+        board: str | Sequence[str], hand: Sequence[str | Piece | None] | str = ()
+    ) -> "Position":
+        """A board as people write it, or its rows, with up to three named pieces."""
+        if not isinstance(board, str):
+            board = "\n".join(map(str, board))
+        cells = board_from_rows(read_rows(board))
+        check_no_full_line(cells)
+        return Position(cells).with_hand(hand)
+
+    def __str__(self) -> str:
+        hand = " ".join(str(piece or "-") for piece in self.pieces)
+        return "\n".join([*self.rows, f"hand: {hand}", f"score: {self.score}"])
+
+    def __repr__(self) -> str:
+        return f"<Position {'/'.join(self.rows)} {list(self.pieces)} score={self.score}>"
 
     @property
     def pieces(self) -> tuple[Piece | None, ...]:
         """The three slots, with None for a piece already placed."""
         return pieces_of(self.hand)
+
+    @property
+    def opponent_pieces(self) -> tuple[Piece | None, ...]:
+        return pieces_of(self.opponent_hand)
 
     @property
     def over(self) -> bool:
@@ -71,14 +130,20 @@ class Position(NamedTuple):
     @property
     def rows(self) -> list[str]:
         """The board as ten strings: `#` filled, `.` empty."""
-        marks = "".join(".#"[contains(self.board, cell)] for cell in range(CELL_COUNT))
-        return [marks[start : start + SIZE] for start in range(0, CELL_COUNT, SIZE)]
+        return rows_of(self.board)
+
+    @property
+    def piece_ids(self) -> bytes:
+        """`paint`, by cell."""
+        return self.paint.to_bytes(CELL_COUNT, "little")
+
+    def with_hand(self, pieces: Sequence[str | Piece | None] | str) -> "Position":
+        """The same board with up to three other pieces, given as pieces or by name."""
+        names = pieces.replace(",", " ").split() if isinstance(pieces, str) else pieces
+        return self._replace(hand=_hand_named(*names))
 
     def piece(self, slot: int) -> Piece:
-        piece = BY_ID[rules.piece_in(self.hand, slot)] if 0 <= slot < SLOTS else None
-        if piece is None:
-            raise IllegalMoveError(f"there is no piece in slot {slot}")
-        return piece
+        return _take(self.hand, slot)[0]
 
     def fits(self, slot: int) -> Bitboard:
         """The cells at which the piece in a slot can go."""
@@ -87,8 +152,9 @@ class Position(NamedTuple):
     def legal_moves(self) -> list[Move]:
         """By slot, then row, then column."""
         return [
-            Move(slot, *divmod(cell, SIZE))
+            _MOVES[slot * CELL_COUNT + cell]
             for slot in range(SLOTS)
+            if rules.piece_in(self.hand, slot)
             for cell in each_cell(self.fits(slot))
         ]
 
@@ -103,17 +169,45 @@ class Position(NamedTuple):
         """The cells that a legal move would clear, and how many lines that is."""
         return rules.full_lines(union(self.board, self.covered_by(move)))
 
-    def after(self, move: Move) -> "Position":
-        """The position after a move and its clears. Dealing is left to `game`."""
-        slot, row, col = move
-        piece, cell = self.piece(slot), move.cell
-        if not (0 <= row <= SIZE - piece.height and 0 <= col <= SIZE - piece.width):
-            raise IllegalMoveError(f"{piece} at row {row}, column {col} sticks out of the board")
-        if any_cell(intersection(self.board, rules.covered(piece.id, cell))):
+    def after(self, move: AnyMove) -> "Position":
+        """The position after a move and its clears. Dealing is left to `game`.
+
+        Agents in Python call this for every legal move, so it looks up all that it can.
+        """
+        slot, row, col = move if type(move) is Move else as_move(move)
+        (top, bottom), hand, score, round_number, paint, opponent_hand, opponent_score, leads = self
+        piece, hand = _take(hand, slot)
+        over_top, over_bottom, size, unpainted, colour = _placement(piece.id, row, col)
+        if top & over_top or bottom & over_bottom:
             raise IllegalMoveError(f"{piece} at row {row}, column {col} overlaps a filled cell")
-        board, points = rules.place(self.board, piece.id, cell)
-        paint = bytearray(self.paint)
-        for down, across in piece.cells:
-            paint[cell + down * SIZE + across] = piece.id
-        hand = rules.empty_slot(self.hand, slot)
-        return Position(board, hand, self.score + points, self.round, bytes(paint))
+        board, bonus = rules.clear_lines((top | over_top, bottom | over_bottom))
+        score, paint = score + size + bonus, paint & unpainted | colour
+        fields = board, hand, score, round_number, paint, opponent_hand, opponent_score, leads
+        return tuple.__new__(Position, fields)
+
+
+def _hand_named(*names: str | Piece | None) -> int:
+    if len(names) > SLOTS:
+        raise TilegameError(f"a hand has at most three pieces, not {len(names)}")
+    return hand_of([None if name is None else piece_named(name) for name in names])
+
+
+@cache
+def _take(hand: int, slot: int) -> tuple[Piece, int]:
+    """The piece in a slot, and the hand without it."""
+    piece = BY_ID[rules.piece_in(hand, slot)] if 0 <= slot < SLOTS else None
+    if piece is None:
+        raise IllegalMoveError(f"there is no piece in slot {slot}")
+    return piece, rules.empty_slot(hand, int(slot))
+
+
+@cache
+def _placement(piece_id: int, row: int, col: int) -> tuple[int, int, int, int, int]:
+    """The cells covered, how many they are, and the masks that paint them."""
+    piece = BY_ID[piece_id]
+    assert piece
+    if not (0 <= row <= SIZE - piece.height and 0 <= col <= SIZE - piece.width):
+        raise IllegalMoveError(f"{piece} at row {row}, column {col} sticks out of the board")
+    cells = rules.covered(piece_id, int(row * SIZE + col))
+    ones = sum(1 << 8 * cell for cell in each_cell(cells))
+    return *cells, piece.size, ones * 0xFF ^ (1 << 8 * CELL_COUNT) - 1, ones * piece_id

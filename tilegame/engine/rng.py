@@ -10,7 +10,7 @@ from tilegame.jit.markers import jitable, wrapping_product
 MAX_SEED = (1 << 63) - 1
 
 # Separate streams, so that no training game is ever an evaluation game.
-_SERIES, _AGENT, TRAINING, VALIDATION, FINAL_TEST, DAILY = range(-1, -7, -1)
+_SERIES, _AGENT, TRAINING, VALIDATION, FINAL_TEST, DAILY, REDRAW, PUZZLE = range(-1, -9, -1)
 
 
 @jitable

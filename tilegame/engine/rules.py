@@ -9,11 +9,13 @@ from tilegame.engine.bitboard import (
     CELL_COUNT,
     FIRST_COLUMN,
     FIRST_ROW,
+    LAST_COLUMN,
     SIZE,
     Bitboard,
     any_cell,
     cells_from,
     complement,
+    each_cell,
     intersection,
     shift_back,
     shift_on,
@@ -94,6 +96,16 @@ def can_move(board: Bitboard, hand: int) -> bool:
     return False
 
 
+def can_place_all(board: Bitboard, hand: int) -> bool:
+    """Whether some order places the whole hand."""
+    return not hand or any(
+        can_place_all(place(board, piece_in(hand, slot), cell)[0], empty_slot(hand, slot))
+        for slot in range(SLOTS)
+        if not repeats_earlier_slot(hand, slot)
+        for cell in each_cell(fits(board, piece_in(hand, slot)))
+    )
+
+
 @jitable
 def covered(piece: int, cell: int) -> Bitboard:
     """The cells under a piece that lies on the board with its corner at `cell`."""
@@ -101,18 +113,22 @@ def covered(piece: int, cell: int) -> Bitboard:
 
 
 @jitable
-def _full_row_starts(word: int) -> int:
-    pairs = word & (word >> 1)
-    fours = pairs & (pairs >> 2)
-    return fours & (fours >> 4) & (pairs >> 8) & FIRST_COLUMN
+def _full_line_starts(board: Bitboard) -> tuple[int, int, int]:
+    """The first cell of each full row in the top half, in the bottom half, and of each column."""
+    top, bottom = board
+    both = top & bottom
+    # Adding 1 to a row's first nine bits carries into its tenth only if all nine are set.
+    return (
+        ((top & ~LAST_COLUMN) + FIRST_COLUMN & top & LAST_COLUMN) >> (SIZE - 1),
+        ((bottom & ~LAST_COLUMN) + FIRST_COLUMN & bottom & LAST_COLUMN) >> (SIZE - 1),
+        both & (both >> 10) & (both >> 20) & (both >> 30) & (both >> 40),
+    )
 
 
 @jitable
 def full_lines(board: Bitboard) -> tuple[Bitboard, int]:
     """The cells of all full rows and columns, and how many lines that is."""
-    top_rows, bottom_rows = _full_row_starts(board[0]), _full_row_starts(board[1])
-    both = board[0] & board[1]
-    columns = both & (both >> 10) & (both >> 20) & (both >> 30) & (both >> 40)
+    top_rows, bottom_rows, columns = _full_line_starts(board)
     stripes = columns * FIRST_COLUMN
     cells = top_rows * FIRST_ROW | stripes, bottom_rows * FIRST_ROW | stripes
     return cells, count_bits(top_rows | (bottom_rows << 1)) + count_bits(columns)
@@ -124,11 +140,20 @@ def line_bonus(lines: int) -> int:
 
 
 @jitable
+def clear_lines(board: Bitboard) -> tuple[Bitboard, int]:
+    """The board without its full lines, and the bonus for them."""
+    top_rows, bottom_rows, columns = _full_line_starts(board)
+    if not (top_rows | bottom_rows | columns):
+        return board, 0
+    cleared, lines = full_lines(board)
+    return without(board, cleared), line_bonus(lines)
+
+
+@jitable
 def place(board: Bitboard, piece: int, cell: int) -> tuple[Bitboard, int]:
     """The board after a piece that fits is placed and full lines clear, and the points scored."""
-    filled = union(board, covered(piece, cell))
-    cleared, lines = full_lines(filled)
-    return without(filled, cleared), size_of(piece) + line_bonus(lines)
+    after, bonus = clear_lines(union(board, covered(piece, cell)))
+    return after, size_of(piece) + bonus
 
 
 @jitable

@@ -1,62 +1,204 @@
-"""Boards as people type them."""
+"""Reads a board as people write it: typed, saved from a spreadsheet, or printed by code."""
 
-from tilegame.engine.bitboard import FIRST_ROW, SIZE, Bitboard, cells_from, column_bits, row_bits
-from tilegame.errors import TilegameError
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from tilegame.errors import TilegameError, excerpt
 
 MAX_BYTES = 65_536
-_FILLED, _EMPTY = "#x1", ".-0"
-_SEPARATORS = ",;|\"'`"
+SIZE = 10
+
+_FILLED = "#x1*@■█▓▪◼◾●✓✔✕×❌🟥🟧🟨🟩🟦🟪🟫🔴🟠🟡🟢🔵🟣🟤"
+_EMPTY = ".-0_·□░▫◻◽○⬜⚪"
+_BLACK = "⬛⚫"
+"""Filled beside white squares, and the background beside coloured ones."""
+_MARKS = frozenset(_FILLED + _EMPTY + _BLACK)
+_WORDS = {"true": "1", "false": "0"}
+_DECIMAL = re.compile(r"([01])(\.0*(e[-+]0+)?|,0+)")
+_FRAME = re.compile(r"[-+=:|\s─-╋]*([+=:─-╋])[-+=:|\s─-╋]*")
+_LABELS = (list("0123456789"), [*"123456789", "10"], list("abcdefghij"))
 
 
-def parse_board(content: bytes) -> Bitboard:
-    """Ten rows of ten cells, after any title. Separators and blank lines do not count."""
-    lines = content.decode("utf-8-sig", errors="replace").splitlines()
-    rows = [(number, marks) for number, line in enumerate(lines, 1) if (marks := _marks(line))]
-    title_lines = next((n for n, (_, marks) in enumerate(rows) if not _is_title(marks)), 0)
-    if len(rows) == SIZE and set(rows[0][1]) <= set(_FILLED + _EMPTY):
-        title_lines = 0  # a short first row
-    titles, rows = rows[:title_lines], rows[title_lines:]
-    for row, (number, marks) in enumerate(rows):
-        _check_row(marks, f"row {row} (line {number})")
-    if len(rows) > SIZE:
-        raise TilegameError(
-            f"the board has {len(rows)} rows, not {SIZE}: row {SIZE} (line {rows[SIZE][0]}) "
-            "is one too many"
-        )
-    if len(rows) < SIZE:
-        note = f" (line {titles[-1][0]} was taken as a title)" if titles else ""
-        raise TilegameError(
-            f"the board has {len(rows)} rows, not {SIZE}: row {len(rows)} is missing{note}"
-        )
-    marks = "".join(marks for _, marks in rows)
-    board = cells_from(cell for cell, mark in enumerate(marks) if mark in _FILLED)
-    check_no_full_line(board)
-    return board
+class _Line(NamedTuple):
+    number: int
+    text: str
+    cells: list[str]
+    """One mark for each cell, "" for a spreadsheet's empty one, and any other word as it is."""
 
 
-def check_no_full_line(board: Bitboard) -> None:
-    for kind, bits in (("row", row_bits), ("column", column_bits)):
-        for line in range(SIZE):
-            if bits(board, line) == FIRST_ROW:
-                raise TilegameError(f"{kind} {line} is already full, so it would have been cleared")
+def decode_board(content: bytes) -> str:
+    if b"\0" in content:
+        raise TilegameError("this is not UTF-8 text, and pictures are not read")
+    return content.decode("utf-8-sig", errors="replace")
 
 
-def _marks(line: str) -> str:
-    return "".join(mark for mark in line.lower() if not (mark.isspace() or mark in _SEPARATORS))
+def read_rows(text: str) -> list[str]:
+    """Ten strings of `#` and `.`. Titles, labels, separators and blank lines do not count."""
+    if len(text) > MAX_BYTES:
+        raise TilegameError(f"the board is larger than the limit of {MAX_BYTES:,} characters")
+    lines = [_Line(n, line, _cells(line)) for n, line in enumerate(_split_lines(text), 1)]
+    rows = _without_labels(_without_margins(_without_titles(lines)))
+    if len(rows) == 1 and len(rows[0].cells) == SIZE * SIZE:
+        starts = range(0, SIZE * SIZE, SIZE)
+        rows = [rows[0]._replace(cells=rows[0].cells[at : at + SIZE]) for at in starts]
+    _check_shape(rows)
+    marks = {cell for row in rows for cell in row.cells}
+    filled = _FILLED + ("" if marks & set(_FILLED) else _BLACK)
+    return ["".join("#" if cell and cell in filled else "." for cell in row.cells) for row in rows]
 
 
-def _is_title(marks: str) -> bool:
-    """Words, or something short such as `1010`. A row with one slip in it is still a row."""
-    cells = sum(mark in _FILLED + _EMPTY for mark in marks)
-    return len(marks) - cells > 1 or cells <= SIZE // 2
+def _split_lines(text: str) -> list[str]:
+    with suppress(ValueError, RecursionError, TypeError, KeyError):
+        parsed = json.loads(text)
+        rows = parsed["board"] if isinstance(parsed, dict) else parsed
+        if all(isinstance(row, str | list) for row in rows) and isinstance(rows, list):
+            return [row if isinstance(row, str) else " ".join(map(str, row)) for row in rows]
+    text = re.sub(r"[\w.]*(array|tensor)\(|,?\s*dtype=[\w.']+|\w+\s*=\s*(?=[\[(\w])|\ufe0f", "", text)
+    if re.search(r"[\[(]\s*[\[(]", text):  # nested lists, whose rows may share or span lines
+        title, body = re.split(r"(?=[\[(]\s*[\[(])", text, maxsplit=1)
+        rows = re.findall(r"[\[(]([^\[\]()]*)[\])]", body)
+        return [*title.splitlines(), *(" ".join(row.split()).rstrip(",") for row in rows)]
+    lines = text.splitlines()
+    for separator in (r"/", r"""["'],\s*["']""", r"[;|,]|\s+"):
+        for index, line in enumerate(lines):
+            parts = re.split(separator, line.strip())
+            if len(parts) > 2 and all(map(_is_run_of_marks, parts)):
+                return [*lines[:index], *parts, *lines[index + 1 :]]
+    return lines
 
 
-def _check_row(marks: str, where: str) -> None:
-    for mark in marks:
-        if mark not in _FILLED + _EMPTY:
-            raise TilegameError(
-                f"{where} has {mark!r}: use #, x or 1 for a filled cell, and ., - or 0 for an "
-                "empty one"
-            )
-    if len(marks) != SIZE:
-        raise TilegameError(f"{where} has {len(marks)} cells, not {SIZE}")
+def _is_run_of_marks(text: str) -> bool:
+    return not _DECIMAL.fullmatch(text) and sum(mark in _MARKS for mark in text.lower()) > SIZE // 2
+
+
+def _cells(line: str) -> list[str]:
+    line = re.sub(r"""["'`\[\]()]""", "", line.lower())
+    if _FRAME.fullmatch(line) or re.fullmatch(r"\s*\|?(\s*-{3,}\s*\|)+\s*-*\s*", line):
+        return []
+    line = re.sub("[│┃]", "|", line)
+    for separator in "\t;|,":
+        if line.count(separator) >= SIZE // 2 + 1:
+            fields = [field.strip() for field in line.split(separator)]
+            if not any(" " in field for field in fields):
+                return list(map(_mark, fields))
+    words = re.split(r"[\s,;|:]+", line.strip(" \t,;|:")) if line.strip(" \t,;|:") else []
+    if len(words) > SIZE // 2:
+        return list(map(_mark, words))
+    return [cell for n, word in enumerate(words) for cell in _run_of_marks(word, n, len(words))]
+
+
+def _run_of_marks(word: str, index: int, words: int) -> Sequence[str]:
+    is_label = index == 0 and words > 1 and word.rstrip(".") == "10"
+    return ["10"] if is_label else word
+
+
+def _mark(word: str) -> str:
+    if decimal := _DECIMAL.fullmatch(word):
+        return decimal[1]
+    return _WORDS.get(word, word)
+
+
+def _is_row(line: _Line) -> bool:
+    """A row with a slip or two in it is still a row. Words are not."""
+    written = [cell for cell in line.cells if cell]
+    marks = sum(cell in _MARKS for cell in written)
+    if len(line.cells) >= SIZE and len(written) == 1:  # a spreadsheet's row with one cell in use
+        return written[0] in _MARKS or any(written[0] in labels for labels in _LABELS)
+    is_long = len(line.cells) >= SIZE and marks > 0
+    return len(written) - marks <= (2 if is_long else min(2, marks // 2))
+
+
+def _is_header(line: _Line) -> bool:
+    written = [cell for cell in line.cells if cell][-SIZE:]
+    return written in _LABELS or "".join(line.cells).endswith("12345678910")
+
+
+def _without_titles(lines: list[_Line]) -> list[_Line]:
+    """From the first row to the last. Words between them are left in, to be refused."""
+    start = max((n + 1 for n, line in enumerate(lines[:SIZE]) if _is_header(line)), default=0)
+    lines = [line for line in lines[start:] if line.cells and not _is_header(line)]
+    rows = [n for n, line in enumerate(lines) if _is_row(line)]
+    if not rows:
+        return lines
+    first, last = rows[0], rows[-1] + 1
+    # A title may have a spreadsheet's empty rows above it.
+    titles = [n for n in range(first, last) if not _is_row(lines[n])]
+    if titles and not any(any(line.cells) for line in lines[first : titles[0]]):
+        return _without_titles(lines[titles[0] :])
+    # A short line such as `1010` is a title only if a whole board follows it.
+    while len(lines[first].cells) <= SIZE // 2 and _cell_count(lines[first + 1 : last]) >= SIZE**2:
+        first += 1
+    # What looks like a title, but is needed and is as long as a row, is a row with slips in it.
+    while last - first < SIZE and first and len(lines[first - 1].cells) == SIZE:
+        first -= 1
+    while last - first < SIZE and last < len(lines) and len(lines[last].cells) == SIZE:
+        last += 1
+    return lines[first:last]
+
+
+def _cell_count(lines: list[_Line]) -> int:
+    return sum(len(line.cells) for line in lines)
+
+
+def _without_margins(rows: list[_Line]) -> list[_Line]:
+    """Drop a spreadsheet's unused rows and columns, if it is plain which they are."""
+    used = [row for row in rows if any(row.cells)]
+    if any(cell and cell in _EMPTY for row in used for cell in row.cells) or len(used) >= SIZE:
+        rows = used  # empty cells are written out, so a blank row is not the board's
+    widths = {len(row.cells) for row in rows}
+    if len(widths) != 1:
+        return [row._replace(cells=_trimmed(row.cells)) for row in rows]
+    columns = [n for n in range(widths.pop()) if any(row.cells[n] for row in rows)]
+    if len(columns) >= SIZE:
+        return [row._replace(cells=[row.cells[n] for n in columns]) for row in rows]
+    if all(row.text.strip()[:1] == "|" == row.text.strip()[-1:] and row.cells[0] == "" for row in rows):
+        return [row._replace(cells=row.cells[1:-1]) for row in rows]
+    return rows
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while len(cells) > SIZE and not cells[-1]:
+        cells = cells[:-1]
+    return cells
+
+
+def _without_labels(rows: list[_Line]) -> list[_Line]:
+    firsts = [row.cells[0].rstrip(".") for row in rows]
+    if len(rows) > 2 and any(firsts[:SIZE] == labels[: len(rows)] for labels in _LABELS):
+        return [row._replace(cells=row.cells[1:]) for row in rows]
+    return rows
+
+
+def _check_shape(rows: list[_Line]) -> None:
+    widths = {len(row.cells) for row in rows}
+    marks = {cell for row in rows for cell in row.cells}
+    if not marks & (_MARKS | {""}):
+        raise TilegameError("there is no board here: write ten rows of # (filled) and . (empty)")
+    if marks <= set(_FILLED) and widths != {SIZE}:
+        raise TilegameError("a space cannot stand for an empty cell: write . for each one")
+    for index, row in enumerate(rows):
+        for cell in row.cells:
+            if cell and cell not in _MARKS:
+                raise TilegameError(
+                    f"row {index} (line {row.number}) has {excerpt(cell)}: use #, x or 1 for a "
+                    "filled cell, and ., - or 0 for an empty one"
+                )
+    if len(widths) == 1 and (width := widths.pop()) != SIZE:
+        if "" in marks and min(len(rows), width) >= SIZE:
+            raise TilegameError(_UNCLEAR_MARGIN)
+        raise TilegameError(f"this board is {len(rows)}×{width}, and only 10×10 is solved")
+    for index, row in enumerate(rows):
+        if len(row.cells) != SIZE:
+            raise TilegameError(f"row {index} (line {row.number}) has {len(row.cells)} cells, not 10")
+    if len(rows) > SIZE and not all(any(row.cells) for row in rows):
+        raise TilegameError(_UNCLEAR_MARGIN)
+    if len(rows) != SIZE:
+        raise TilegameError(f"the board has {len(rows)} rows, not 10")
+
+
+_UNCLEAR_MARGIN = (
+    "it is unclear which blank rows or columns belong to the board: write . in its empty cells"
+)

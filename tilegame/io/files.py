@@ -5,21 +5,26 @@ import io
 import json
 import os
 import secrets
+import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from tilegame.errors import TilegameError
+from tilegame.errors import NewerFormatError, TilegameError
 
 _MAX_JSON_BYTES = 1_000_000
+_CHUNK = 1 << 16  # one large read would reserve the whole limit
 
 
 def read_limited(source: BinaryIO, limit: int, what: str) -> bytes:
     """All of a stream that is neither empty nor longer than `limit` bytes."""
-    content = source.read(limit + 1)
+    content = b"".join(islice(iter(lambda: source.read(_CHUNK), b""), limit // _CHUNK + 1))
     if len(content) > limit:
         raise TilegameError(f"{what} is larger than the limit of {limit:,} bytes")
-    if not content.strip():
+    if not content or content.isspace():
         raise TilegameError(f"{what} is empty")
     return content
 
@@ -32,21 +37,49 @@ def read_file(path: Path, limit: int, kind: str) -> bytes:
         raise TilegameError(f"cannot read the {kind} {path}: {error.strerror}") from error
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Leave either the old file or the whole new one, whenever the process dies."""
+def write_atomically(path: Path, content: bytes, sync: bool = True) -> None:
+    """Leave either the old file or the whole new one, whenever the process dies.
+
+    Without `sync` it is many times faster, but a power cut may leave the file empty.
+    """
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
+        _tidy_folder(path.parent.absolute())
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
                 file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+                if sync:
+                    file.flush()
+                    os.fsync(file.fileno())
+            _replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise TilegameError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another program has the file open, which is often only a moment."""
+    for _ in range(4):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.025)
+    draft.replace(path)
+
+
+@cache
+def _tidy_folder(folder: Path) -> None:
+    remove_drafts(folder, older_than=60)  # a newer one may be another process's, still in use
+
+
+def remove_drafts(folder: Path, older_than: float) -> None:
+    """Delete the half-written files that killed processes left behind."""
+    for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime >= older_than:
+                draft.unlink()
 
 
 def check_format(found: object, newest: int, what: str) -> None:
@@ -54,7 +87,7 @@ def check_format(found: object, newest: int, what: str) -> None:
     if type(found) is not int or found < 1:
         raise TilegameError(f"{what} has no valid format number")
     if found > newest:
-        raise TilegameError(
+        raise NewerFormatError(
             f"{what} is from a newer release (format {found}; this one reads up to {newest}): "
             "upgrade tilegame to open it"
         )
@@ -88,7 +121,8 @@ def write_json(path: Path, content: dict[str, Any]) -> None:
 
 def write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    columns = dict.fromkeys(column for row in rows for column in row)
+    writer = csv.DictWriter(text, columns, lineterminator="\n")
     writer.writeheader()
     for row in rows:
         writer.writerow({k: round(v, 6) if isinstance(v, float) else v for k, v in row.items()})

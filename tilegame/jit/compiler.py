@@ -1,4 +1,4 @@
-"""Compiles kernels with Numba, and caches them between runs."""
+"""Compiles kernels with Numba."""
 
 import hashlib
 import os
@@ -20,33 +20,22 @@ from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, overload, register_jitable
 
 from tilegame.jit import markers
+from tilegame.jit.cache import enable_cache
 from tilegame.jit.markers import Function
 
 # No kernel allocates, so none needs reference counts on its arrays or checks for division by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {**_OPTIONS, "forceinline": True}
-_lock = threading.Lock()
+
+# Kernels count on 64-bit integers that wrap, which NumPy's do not do quietly in plain Python.
+numba.config.DISABLE_JIT = False
 
 
 def kernel(function: Function) -> Function:
     """Compile a function on its first call. It runs without the GIL and may not allocate."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    if folder := _cache_folder():
-        with _lock:  # the setting is Numba's own, and other code in the process may rely on it
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                dispatcher._cache = _OptionalCache(function)
-            finally:
-                numba.config.CACHE_DIR = usual
+    enable_cache(dispatcher, function)
     return cast(Function, dispatcher)
-
-
-class _OptionalCache(FunctionCache):  # type: ignore[misc]
-    """A full disk costs the next start some time, where Numba's own cache would raise."""
-
-    def save_overload(self, *arguments: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(*arguments)
 
 
 def _register(function: Callable[..., Any], values: tuple[int, ...] | None) -> None:
@@ -59,30 +48,6 @@ def _register(function: Callable[..., Any], values: tuple[int, ...] | None) -> N
 
 def _substitute(function: Callable[..., Any], compiled: Callable[..., Any]) -> None:
     overload(function, jit_options=_INLINED, strict=False)(lambda *arguments: compiled)
-
-
-@cache
-def _cache_folder() -> Path | None:
-    """A folder named for the source, or None if none can be written.
-
-    Numba alone would miss a change to a rule that a kernel in another file calls.
-    """
-    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("tilegame", False)
-    folder = Path(base) / f"kernels-{_source_fingerprint()}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
-
-
-def _source_fingerprint() -> str:
-    digest = hashlib.sha256()
-    for package in ("tilegame", "ai"):
-        for path in sorted(Path(str(resources.files(package))).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
 
 
 @intrinsic  # type: ignore[untyped-decorator]

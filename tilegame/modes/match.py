@@ -1,41 +1,82 @@
 """A match: two boards, the same hands, and the higher score wins."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
 
-from tilegame.engine.game import Game
+from tilegame.engine.deal import Dealer
+from tilegame.engine.game import EMPTY_START, Game, Step
+from tilegame.engine.position import Move, Position
+from tilegame.modes.session import Outcome, Session, Settings, outcome_of
+from tilegame.modes.solo import new_dealer
+from tilegame.modes.versus import Opponent, Versus
 
 DEFAULT_ROUNDS = 30
-Result = Literal["win", "loss", "tie"]
 
 
-@dataclass(frozen=True)
-class Match:
-    player: Game
-    rival: Game
+class Match(Versus):
+    """With no last round it is endless: it goes on until one side is stuck and behind."""
+
+    kind = "match"
+    game: Game
+
+    def __init__(
+        self, dealer: Dealer, against: Opponent, assisted: bool = False, start: Position = EMPTY_START
+    ) -> None:
+        super().__init__(against, assisted)
+        self.boards = Game(dealer, (), start), Game(dealer, (), start)
+        self.game = self.boards[0]
+
+    @classmethod
+    def restore(
+        cls, settings: Settings, dealer: Dealer, start: Position, actions: Sequence[Sequence[int]]
+    ) -> Self:
+        dealer = replace(dealer, last_round=settings["rounds"])
+        match = cls(dealer, cls.opponent_in(settings), not settings["rated"], start)
+        for board, played in zip(match.boards, actions, strict=True):
+            for action in played:
+                board.play(action)
+        return match
 
     @property
-    def rounds(self) -> int | None:
-        """None for an endless match, which goes on until one side is stuck and behind."""
-        return self.player.dealer.last_round
-
-    @staticmethod
-    def done(side: Game) -> bool:
-        return not side.position.hand or side.position.over
+    def actions(self) -> list[list[int]]:
+        return [board.actions for board in self.boards]
 
     @property
-    def rival_may_move(self) -> bool:
-        """The rival answers move for move, so it never begins a round before the player has."""
-        if self.result or self.done(self.rival):
+    def ranking(self) -> str:
+        return f"{self.rounds}-round match" if self.rounds else "endless match"
+
+    @property
+    def current_player(self) -> int | None:
+        return next((player for player in (1, 0) if self.may_move(player)), None)
+
+    def may_move(self, player: int) -> bool:
+        """The opponent answers move for move, and the person need not wait for the answer."""
+        if self.outcome or self.boards[player].over:
             return False
-        return len(self.rival.actions) < len(self.player.actions) or self.done(self.player)
+        own, other = self.boards
+        return player == 0 or len(other.actions) < len(own.actions) or own.over
 
     @property
-    def result(self) -> Result | None:
-        """For the player. None while the match goes on."""
-        lead = self.player.position.score - self.rival.position.score
-        player_done, rival_done = self.done(self.player), self.done(self.rival)
-        stuck_and_behind = (player_done and lead < 0) or (rival_done and lead > 0)
-        if (player_done and rival_done) or (self.rounds is None and stuck_and_behind):
-            return "win" if lead > 0 else "loss" if lead < 0 else "tie"
+    def scores(self) -> tuple[int, ...]:
+        return tuple(board.position.score for board in self.boards)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        (own, other), (own_over, other_over) = self.scores, (board.over for board in self.boards)
+        stuck_and_behind = (own_over and own < other) or (other_over and own > other)
+        if (own_over and other_over) or (self.rounds is None and stuck_and_behind):
+            return outcome_of(own, other)
         return None
+
+    def position(self, player: int) -> Position:
+        return self.boards[player].position
+
+    def play(self, move: Move, player: int | None = None) -> Step:
+        return self.boards[(self.current_player or 0) if player is None else player].play(move)
+
+    def held_hands(self) -> list[Position]:
+        return self.game.positions_in_round()
+
+    def again(self) -> Session:
+        return Match(new_dealer(self.game.dealer.deal, None, self.rounds), self.against)

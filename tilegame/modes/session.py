@@ -1,81 +1,113 @@
-"""One of the player's games or matches, with all that is kept about it."""
+"""The interface that every mode has: whose turn it is, the scores, the outcome, and `play`."""
 
-from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, ClassVar, Literal, Self
 
-from tilegame.engine.deal import Deal, Dealer
-from tilegame.engine.game import Game
-from tilegame.engine.rng import DAILY, fold_in, fresh_seed
-from tilegame.modes.match import Match
+from tilegame.engine.deal import Dealer
+from tilegame.engine.duel import Duel
+from tilegame.engine.game import Game, Step
+from tilegame.engine.position import Move, Position
 
-Mode = Literal["solo", "daily", "match"]
+Outcome = Literal["over", "win", "loss", "tie"]
+"""For the player at the terminal. A game with no opponent is just over."""
 
-
-def _now() -> datetime:
-    return datetime.now(UTC)
+Settings = dict[str, Any]
+"""What a mode needs besides its dealer and its moves, as JSON can hold it."""
 
 
 @dataclass
-class Session:
-    game: Game
-    match: Match | None = None
-    opponent: str | None = None
-    day: date | None = None
-    assisted: bool = False
-    """Played with undo, hints or hands known beforehand, and so ranked apart."""
-    started: datetime = field(default_factory=_now)
+class Stored:
+    """A session's place among the saved games."""
+
     id: int | None = None
-    """None until it is first saved."""
     revision: int = 0
-    """Counts saves, which shows when another copy of the program has played the same game on."""
+    """Counts saves, which shows when another window has played the same game on."""
+    is_copy: bool = False
+    """It was split off from such a game, so its result counts for nothing."""
+
+
+class Session:
+    """One game in one mode. To add a mode, subclass this and list it in `registry`."""
+
+    kind: ClassVar[str]
+    game: Game | Duel
+    """The board of the person at the terminal, who is player 0."""
+
+    def __init__(self, assisted: bool = False) -> None:
+        self.assisted = assisted
+        """Played with undo, hints or hands known beforehand, and so ranked apart."""
+        self.started = datetime.now(UTC)
+        self.stored = Stored()
+        self.accuracy: float | None = None
+        """From 0 to 100, once the coach has reviewed it."""
+
+    @classmethod
+    def restore(
+        cls, settings: Settings, dealer: Dealer, start: Position, actions: Sequence[Sequence[int]]
+    ) -> Self:
+        """The session that has these `settings` and `actions`."""
+        raise NotImplementedError
 
     @property
-    def mode(self) -> Mode:
-        return "match" if self.match else "daily" if self.day else "solo"
+    def settings(self) -> Settings:
+        return {}
 
     @property
-    def finished(self) -> bool:
-        return bool(self.match.result) if self.match else self.game.position.over
+    def actions(self) -> list[list[int]]:
+        """The moves made on each board."""
+        return [self.game.actions]
 
     @property
-    def awaits_player(self) -> bool:
-        return not self.finished and not (self.match and self.match.done(self.game))
+    def ranking(self) -> str:
+        """The name of the games whose scores are ranked with this one's."""
+        return self.kind
+
+    @property
+    def title(self) -> str:
+        return self.ranking.capitalize()
+
+    @property
+    def opponent(self) -> str | None:
+        return None
+
+    @property
+    def current_player(self) -> int | None:
+        """Whose turn it is, or None once it is over."""
+        raise NotImplementedError
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """The person's first."""
+        raise NotImplementedError
+
+    @property
+    def outcome(self) -> Outcome | None:
+        raise NotImplementedError
+
+    def position(self, player: int) -> Position:
+        raise NotImplementedError
+
+    def may_move(self, player: int) -> bool:
+        return self.current_player == player
+
+    def play(self, move: Move, player: int | None = None) -> Step:
+        """A move by the current player, or by another who `may_move`."""
+        return self.game.play(move)
+
+    def clears(self) -> list[int]:
+        """How many lines each of the person's moves cleared."""
+        return [step.lines for step in self.game.steps()]
+
+    def held_hands(self) -> list[Position]:
+        """The positions whose plan would help the person now."""
+        return []
+
+    def again(self) -> "Session":
+        """A new game like this one."""
+        raise NotImplementedError
 
 
-def new_solo(deal: Deal, seed: int | None = None) -> Session:
-    dealer = Dealer(deal, fresh_seed() if seed is None else seed)
-    return Session(Game(dealer), assisted=seed is not None)
-
-
-def new_match(deal: Deal, opponent: str, rounds: int | None, seed: int | None = None) -> Session:
-    dealer = Dealer(deal, fresh_seed() if seed is None else seed, last_round=rounds)
-    match = Match(Game(dealer), Game(dealer))
-    return Session(match.player, match, opponent, assisted=seed is not None)
-
-
-def today() -> date:
-    return _now().date()
-
-
-def new_daily(day: date) -> Session:
-    return Session(Game(Dealer("classic", fold_in(fold_in(day.toordinal(), DAILY), 0))), day=day)
-
-
-def retry_from(game: Game, moves: int) -> Session:
-    """The same game again from after its first moves. Fresh hands follow a record's own."""
-    seed = game.dealer.seed
-    dealer = replace(game.dealer, seed=fresh_seed() if seed is None else seed, last_round=None)
-    return Session(Game(dealer, game.actions[:moves]), assisted=True)
-
-
-def without_future(game: Game) -> Game:
-    """A copy that knows only the hands dealt so far, as a record does."""
-    hands = [game.dealer.hand(number) for number in range(1, game.position.round + 1)]
-    return Game(Dealer(game.dealer.deal, None, hands), game.actions)
-
-
-def share_line(session: Session) -> str:
-    position = session.game.position
-    note = ", unfinished" * (not session.finished) + ", assisted" * session.assisted
-    return f"tilegame daily {session.day}: {position.score:,} points, round {position.round}{note}"
+def outcome_of(own: int, other: int) -> Outcome:
+    return "win" if own > other else "loss" if own < other else "tie"

@@ -1,41 +1,15 @@
 """Opens the SQLite file of saved games. It is checked before anything is written to it."""
 
-import os
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tilegame.errors import TilegameError
 from tilegame.io.files import check_format
+from tilegame.storage.schema import FORMAT, TABLES, migrate_from_1
 
-FORMAT = 1
 _APPLICATION_ID = 0x74696C65  # "tile"
-_SCHEMA = (
-    """CREATE TABLE games (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        revision INTEGER NOT NULL,
-        started TEXT NOT NULL,
-        updated REAL NOT NULL,
-        status TEXT NOT NULL CHECK (status IN ('playing', 'left', 'finished')),
-        mode TEXT NOT NULL CHECK (mode IN ('solo', 'daily', 'match')),
-        deal TEXT NOT NULL,
-        seed INTEGER NOT NULL,
-        assisted INTEGER NOT NULL,
-        day TEXT,
-        opponent TEXT,
-        rounds INTEGER,
-        score INTEGER NOT NULL,
-        rival_score INTEGER,
-        result TEXT,
-        actions BLOB NOT NULL,
-        rival_actions BLOB NOT NULL,
-        written_hands BLOB NOT NULL
-    )""",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
-)
 
 
 class StorageError(TilegameError):
@@ -58,22 +32,22 @@ def explained(path: Path) -> Iterator[None]:
         raise StorageError(f"cannot use the saved games in {path}: {error.strerror}") from error
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, timeout: float) -> sqlite3.Connection:
+    """`timeout` is how many seconds to wait for another program's lock."""
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        # A write-ahead log needs files of its own, which a read-only folder cannot take.
-        frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-        address = path.absolute().as_uri() + ("?immutable=1" if frozen else "")
-        connection = sqlite3.connect(address, uri=True, timeout=2, isolation_level=None)
+        connection = _open(str(path), timeout)  # not as a URI, which cannot name a network share
         try:
-            if not _holds_our_games(connection, path):
-                _create(connection, path)
-            if not frozen:
-                _use_write_ahead_log(connection)
+            _bring_up_to_date(connection, path)
+        except sqlite3.OperationalError as error:
+            connection.close()
+            cause = getattr(error, "sqlite_errorname", "")
+            if not (path.is_file() and cause.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))):
+                raise
+            return _read_only_copy(path)
         except BaseException:
             connection.close()
             raise
-        connection.row_factory = sqlite3.Row
         return connection
 
 
@@ -84,40 +58,55 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
-def _holds_our_games(connection: sqlite3.Connection, path: Path) -> bool:
-    """False for a blank database. One that is neither blank nor ours and sound is an error."""
-    application, version, network = connection.execute(
+def _open(address: str, timeout: float, uri: bool = False) -> sqlite3.Connection:
+    connection = sqlite3.connect(address, timeout, isolation_level=None, uri=uri)
+    connection.text_factory = lambda text: text.decode(errors="replace")
+    connection.row_factory = sqlite3.Row
+    return connection
+
+
+def _bring_up_to_date(connection: sqlite3.Connection, path: Path) -> None:
+    if _format_of(connection, path, check=True) < FORMAT:
+        with transaction(connection):
+            version = _format_of(connection, path)  # another window may have got here first
+            if version == 1:
+                migrate_from_1(connection)
+            for statement in TABLES if version == 0 else ():
+                connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
+    # Format 1 used a write-ahead log. Without one, each move is in the file itself, and the file
+    # works on a network share. The change waits for a time when no other window has it open.
+    with suppress(sqlite3.OperationalError):
+        connection.execute("PRAGMA journal_mode = DELETE")
+    connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync may not reach the disk
+
+
+def _read_only_copy(path: Path) -> sqlite3.Connection:
+    """For a file of an earlier format in a folder that cannot be written."""
+    copy = _open(":memory:", 0)
+    options = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    with closing(_open(f"{path.absolute().as_uri()}?{options}", 0, uri=True)) as original:
+        original.backup(copy)
+    _bring_up_to_date(copy, path)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
+
+
+def _format_of(connection: sqlite3.Connection, path: Path, check: bool = False) -> int:
+    """0 for a blank database. One that is neither blank nor ours and sound is an error."""
+    application, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
     ).fetchone()
-    if not (application or version or network):
-        return False
-    if version > FORMAT:
-        check_format(version, FORMAT, str(path))
-    if (application, version) != (_APPLICATION_ID, FORMAT):
+    if not (application or version or tables):
+        return 0
+    if application != _APPLICATION_ID:
         raise StorageError(f"{path} is not a tilegame database; it has been left as it is")
-    if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise sqlite3.DatabaseError("it fails SQLite's check")
-    return True
-
-
-def _create(connection: sqlite3.Connection, path: Path) -> None:
-    with transaction(connection):
-        if not _holds_our_games(connection, path):  # another copy may have got here first
-            for statement in _SCHEMA:
-                connection.execute(statement)
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """A move then outlives a killed process without waiting for the disk."""
-    for _ in range(20):
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA synchronous = NORMAL")
-        except sqlite3.OperationalError as error:
-            # SQLite does not wait for this lock. The slower journal is as safe, if it stays.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                return
-            time.sleep(0.01)
-        else:
-            return
+    check_format(version, FORMAT, str(path))
+    # A bad value spoils one game only, so it is the file's structure that is checked here.
+    connection.execute("PRAGMA ignore_check_constraints = ON")
+    for (finding,) in connection.execute("PRAGMA quick_check") if check else ():
+        if finding != "ok" and " value in " not in finding:
+            raise sqlite3.DatabaseError("it fails SQLite's check")
+    return int(version)

@@ -54,7 +54,8 @@ def load_settings() -> Settings:
     return Settings(**values, keys=keys)
 
 
-def save_settings(**changes: Any) -> None:
+def save_settings(**changes: Any) -> Settings:
     """Store these changes alone. Another copy's changes stay, and so does a file we cannot read."""
     settings = replace(load_settings(), **changes)
     write_json(settings_path(), {"format": FORMAT, **asdict(settings)})
+    return settings

@@ -1,0 +1,128 @@
+"""The default learner: a Q-network whose targets come from a critic that learns beside it.
+
+The idea is that of Deep Quality-Value learning (Sabatelli et al., arXiv:1810.00368). Q-learning
+builds its targets from Q itself. Here they come from V, the value of a board, which is far easier
+to learn, and which can rate every legal move of a position and not only the one played.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, huber_loss
+
+from ai.dqn.canonical import Canonicalisation
+from ai.dqn.critic import Critic
+from ai.dqn.experience import Games, Positions, ReplayBuffer, encode
+from ai.dqn.network import QNetwork
+from ai.dqn.settings import DqvSettings
+from tilegame.engine.rng import fold_in
+
+_Q_SCALE = 0.3
+"""Brings the targets to about 1."""
+_ILLEGAL = -1e4
+
+
+class Batch(NamedTuple):
+    cells: Tensor
+    pieces: Tensor
+    legal: Tensor
+    """1 for each output that is a legal move, and 0 for the others."""
+    q_target: Tensor
+    target_logits: Tensor
+    sample_weights: Tensor
+
+
+class DqvLearner:
+    def __init__(self, settings: DqvSettings, seed: int, device: torch.device) -> None:
+        self.settings, self.device = settings, device
+        self.view = Canonicalisation(*(getattr(settings, f) for f in Canonicalisation._fields))
+        self.network = QNetwork(settings).to(device)
+        self.optimiser = torch.optim.RMSprop(
+            self.network.parameters(), momentum=settings.momentum, foreach=True
+        )
+        self.critic = Critic(settings.deal, settings.gamma)
+        self.games = Games(settings.games, self.view, settings.deal, seed)
+        self.buffer = ReplayBuffer(settings.buffer)
+        self.sample = np.resize(self.games.positions, (settings.batch, 3))
+        self.batch = self.batch_of(self.sample)
+        self.second_core = ThreadPoolExecutor(1, "dqv", torch.set_flush_denormal, (True,))
+
+    def update(self, step: int, progress: float, seed: int) -> dict[str, float]:
+        """One step of RMSprop on this batch, while the next one is gathered."""
+        settings, batch = self.settings, self.batch
+        next_batch = self.second_core.submit(self.gather, progress, seed)
+        if self.device.type != "cpu":
+            next_batch.result()  # some GPUs crash if two threads use them at once
+
+        # The TD loss draws each legal move's Q-value towards its target.
+        q = self.network(batch.cells, batch.pieces)
+        legal_q, moves = q * batch.legal, batch.legal.sum(dim=1)
+        td_loss = huber_loss(legal_q, batch.q_target, reduction="none").sum(dim=1) / moves
+        # The ranking loss spends the network on the few best moves, where an error changes play.
+        # It asks for the moves that both the network and the critic like, since a small network
+        # does better to know one good move than to half know them all. Its gradient is that of
+        # the Bhattacharyya distance between the two softmaxes.
+        logits = self.logits(q, batch.legal)
+        liked_by_both = logits.detach().lerp(batch.target_logits, 0.5).softmax(dim=1)
+        ranking_loss = cross_entropy(logits, liked_by_both, reduction="none")
+        loss = (batch.sample_weights * (td_loss + settings.ranking * ranking_loss)).mean()
+        self.optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+
+        self.batch = next_batch.result()
+        step_size = self.optimiser.param_groups[0]["lr"] = settings.step_size(progress)
+        self.optimiser.step()
+        with torch.no_grad():
+            for layer in self.network.layers:
+                layer.weight.mul_(1 - step_size * settings.weight_decay)
+            return {
+                "loss": loss.item(),
+                "td_error": ((legal_q - batch.q_target).abs_().sum() / moves.sum()).item(),
+                "ranking_loss": ranking_loss.mean().item(),
+                "mean_q": (legal_q.sum() / moves.sum()).item(),
+            }
+
+    def gather(self, progress: float, seed: int) -> Batch:
+        """Play a move in every game, let the critic learn, and draw a batch from the buffer."""
+        settings, rng = self.settings, np.random.default_rng(seed)
+        self.buffer.add(self.games.positions)
+        self.games.play(self.epsilon_greedy(settings.epsilon(progress), rng), fold_in(seed, 0))
+        self.critic.learn(settings.critic_boards, progress, fold_in(seed, 1))
+        if settings.replay:
+            self.sample = self.buffer.sample(settings.batch, rng)
+        else:
+            self.sample = self.buffer.newest(settings.batch)
+        return self.batch_of(self.sample)
+
+    @torch.no_grad()
+    def epsilon_greedy(self, epsilon: float, rng: np.random.Generator) -> np.ndarray:
+        """In each game the legal output of highest Q-value or, with chance ε, any legal one."""
+        cells, pieces, legal = encode(self.games.positions, self.view)
+        q = self.network(self.tensor(cells), self.tensor(pieces)).cpu().numpy()
+        explores = rng.random(len(q)) < epsilon
+        q[explores] = rng.random(q[explores].shape)
+        return np.asarray(np.where(legal, q, -np.inf).argmax(axis=1))
+
+    def batch_of(self, positions: Positions) -> Batch:
+        """A move's target is V(board) − V(afterstate), plus a credit for the size of its piece."""
+        settings = self.settings
+        cells, pieces, legal = map(self.tensor, encode(positions, self.view))
+        advantages, log_risks = self.critic.rate_moves(positions, self.view, settings.size_credit)
+        q_target = self.tensor(advantages).mul_(_Q_SCALE)
+        target_logits = self.logits(q_target, legal)
+        weights = torch.ones(len(positions), device=self.device)
+        if settings.weigh_positions:
+            # The network is too small to play everywhere. It lasts longest if it is best at
+            # keeping a good board good, and at the last piece of a hand, which it has to play.
+            weights = self.tensor(log_risks).mul_(-0.2).exp_() / (pieces > 0).sum(dim=1)
+        return Batch(cells, pieces, legal, q_target, target_logits, weights / weights.mean())
+
+    def logits(self, q: Tensor, legal: Tensor) -> Tensor:
+        """Illegal moves sink so low that a softmax gives them nothing."""
+        return torch.add((1 - legal).mul_(_ILLEGAL), q, alpha=1 / self.settings.temperature)
+
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.device)

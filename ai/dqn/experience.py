@@ -1,0 +1,92 @@
+"""The engine's side of `dqv`: the games that the network plays, and the buffer that they fill."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.core.observation import Integers, write_cells
+from ai.core.weights import Floats
+from ai.dqn.canonical import Canonicalisation, canonicalise, first_output
+from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS, any_cell, clear_lsb, lsb
+from tilegame.engine.deal import DEALS, Deal, deal_hand
+from tilegame.engine.rules import ACTIONS, SLOTS, apply_action, can_move, fits, piece_in
+from tilegame.jit.compiler import kernel
+
+Positions = NDArray[np.int64]
+"""A row for each: the board's two words and the hand, as the network sees them.
+
+The critic rates all of a position's moves afresh, so no action, reward or next state is stored.
+"""
+
+
+class ReplayBuffer:
+    """A ring: once it is full, each new position replaces the oldest."""
+
+    def __init__(self, capacity: int) -> None:
+        self.positions = np.zeros((capacity, 3), np.int64)
+        self.added = np.zeros(1, np.int64)
+
+    def add(self, positions: Positions) -> None:
+        self.positions[(self.added + np.arange(len(positions))) % len(self.positions)] = positions
+        self.added += len(positions)
+
+    def sample(self, count: int, rng: np.random.Generator) -> Positions:
+        return self.positions.take(rng.integers(self._stored, size=count), axis=0)
+
+    def newest(self, count: int) -> Positions:
+        ages = np.arange(count) % self._stored
+        return self.positions.take(self.added - 1 - ages, axis=0, mode="wrap")
+
+    @property
+    def _stored(self) -> int:
+        return min(self.added.item(), len(self.positions))
+
+
+class Games:
+    """Played side by side. A lost game starts again at once."""
+
+    def __init__(self, count: int, view: Canonicalisation, deal: Deal, seed: int) -> None:
+        self.positions = np.zeros((count, 3), np.int64)
+        self._view, self._deal = view, DEALS.index(deal)
+        self.play(np.zeros(count, np.int64), seed)
+
+    def play(self, outputs: Integers, seed: int) -> None:
+        _play(self.positions, outputs, self._view, self._deal, seed)
+
+
+@kernel
+def _play(games: Positions, outputs: Integers, view: Canonicalisation, deal: int, seed: int) -> None:
+    for row in range(len(games)):
+        board, hand = (games[row, 0], games[row, 1]), games[row, 2]
+        if hand:
+            slot = outputs[row] // CELL_COUNT
+            cell = outputs[row] - first_output(view, slot, piece_in(hand, slot))
+            board, hand, _ = apply_action(board, hand, slot * CELL_COUNT + cell)
+        if not hand:
+            hand = deal_hand(deal, seed, 2 * row)
+        if not can_move(board, hand):
+            board, hand = NO_CELLS, deal_hand(deal, seed, 2 * row + 1)
+        (games[row, 0], games[row, 1]), games[row, 2], _ = canonicalise(view, board, hand)
+
+
+def encode(positions: Positions, view: Canonicalisation) -> tuple[Floats, Integers, Floats]:
+    """The network's inputs (cells, then piece ids), and a 1 for each output that is legal."""
+    size = len(positions)
+    cells, pieces = np.empty((size, CELL_COUNT), np.float32), np.empty((size, SLOTS), np.int64)
+    legal = np.zeros((size, ACTIONS), np.float32)
+    _encode(positions, view, cells, pieces, legal)
+    return cells, pieces, legal
+
+
+@kernel
+def _encode(
+    positions: Positions, view: Canonicalisation, cells: Floats, pieces: Integers, legal: Floats
+) -> None:
+    for row in range(len(positions)):
+        board = positions[row, 0], positions[row, 1]
+        write_cells(cells[row], 0, board)
+        for slot in range(SLOTS):
+            piece = pieces[row, slot] = piece_in(positions[row, 2], slot)
+            places, start = fits(board, piece), first_output(view, slot, piece)
+            while any_cell(places):
+                legal[row, start + lsb(places)] = 1
+                places = clear_lsb(places)

@@ -1,0 +1,101 @@
+"""What an evaluation plays, and how its games are shared among threads."""
+
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ai.agent import Agent
+from tilegame.engine import duel
+from tilegame.engine.deal import DEALS, Deal
+from tilegame.engine.rng import MAX_SEED
+from tilegame.errors import OptionError, check_whole, one_of
+from tilegame.modes import match
+from tilegame.records import MAX_ROUNDS
+
+Mode = Literal["solo", "match", "duel"]
+
+DEFAULT_GAMES, MAX_COUNT, MAX_SCORES = 1_000, 10**10, 1_000_000
+MAX_THREADS = 256
+UNLIMITED = sys.maxsize
+GAMES_A_BATCH = 2_048
+_LONGEST_GAME = 300_000
+_ROUNDS_A_GAME, _ROUNDS_A_RUN = 2_000, 200_000
+_SHORTEST_SHARD, _LONGEST_SHARD = 5_000, 250_000
+
+
+class Shard(NamedTuple):
+    """Games of the series that one thread plays in order, until they or the rounds run out."""
+
+    games: range
+    rounds: int
+
+
+@dataclass(frozen=True)
+class EvalConfig:
+    """A number of games, or else a number of rounds in all."""
+
+    deal: Deal = "classic"
+    seed: int = 0
+    games: int | None = None
+    rounds: int | None = None
+    max_rounds: int | None = None
+    """The round after which a game is stopped, lost or not. In a match or a duel, its length."""
+    mode: Mode = "solo"
+    keep_scores: bool = False
+
+    def round_limit(self, agent: Agent) -> int:
+        if self.max_rounds or not self.games:
+            return self.max_rounds or UNLIMITED
+        if agent.rarely_loses:
+            return max(_ROUNDS_A_GAME, _ROUNDS_A_RUN // self.games)
+        return _LONGEST_GAME
+
+    def shards(self, threads: int) -> Iterator[Shard]:
+        if self.rounds is None:
+            every_game = range(self.games or 0)
+            length = max(1, min(GAMES_A_BATCH, len(every_game) // (16 * threads)))
+            for first in every_game[::length]:
+                yield Shard(every_game[first : first + length], UNLIMITED)
+            return
+        # Where a shard ends, a game is cut off. So here the shards must not depend on the threads.
+        count = 1
+        while self.rounds // count >= (2 * _SHORTEST_SHARD if count < 64 else _LONGEST_SHARD):
+            count *= 2
+        for shard in range(count):
+            yield Shard(range(shard, UNLIMITED, count), len(range(shard, self.rounds, count)))
+
+
+def checked_config(
+    mode: str = "solo",
+    games: int | None = None,
+    rounds: int | None = None,
+    max_rounds: int | None = None,
+    seed: int = 0,
+    deal: str = "classic",
+    scores: bool = False,
+) -> EvalConfig:
+    """The options of `evaluate` and `tilegame eval`, with their defaults filled in."""
+    modes: tuple[Mode, ...] = ("solo", "match", "duel")
+    mode, deal = one_of("`mode`", mode, modes), one_of("`deal`", deal, DEALS)
+    check_whole("`seed`", seed, 0, MAX_SEED)
+    for name, value in (("`games`", games), ("`rounds`", rounds), ("`max_rounds`", max_rounds)):
+        check_whole(name, value, 1, MAX_COUNT)
+    if mode != "solo":
+        if max_rounds:
+            raise OptionError(f"a {mode} has a fixed length: give it as `rounds`")
+        check_whole("`rounds`", rounds, 1, duel.MAX_ROUNDS if mode == "duel" else MAX_ROUNDS - 1)
+        usual = duel.DEFAULT_ROUNDS if mode == "duel" else match.DEFAULT_ROUNDS
+        rounds, max_rounds, scores = None, rounds or usual, True
+    if rounds and (games or max_rounds):
+        raise OptionError("`rounds` goes without `games` and `max_rounds`")
+    if scores:
+        check_whole("`games`, when each score is kept,", games, 1, MAX_SCORES)
+    games = None if rounds else games or DEFAULT_GAMES
+    return EvalConfig(deal, int(seed), games, rounds, max_rounds, mode, scores)
+
+
+def thread_count(threads: int | None) -> int:
+    check_whole("`threads`", threads, 1, MAX_THREADS)
+    return threads or os.cpu_count() or 1

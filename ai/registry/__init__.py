@@ -1,0 +1,1 @@
+"""Every agent and every trainer by name. Add yours here."""

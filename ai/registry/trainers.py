@@ -1,0 +1,97 @@
+"""Every way to train. To add one, write a `Trainer` and its settings, and list them in METHODS."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ai.dqn import migration
+from ai.dqn.settings import DqvSettings, TextbookSettings
+from ai.evaluation.config import EvalConfig
+from ai.training.run_folder import FORMAT_1_DQN
+from ai.training.settings import RunSettings
+from tilegame.errors import OptionError, TilegameError, one_of
+from tilegame.modes.match import DEFAULT_ROUNDS
+
+if TYPE_CHECKING:
+    from ai.core.weights import Arrays, Weights
+    from ai.training.loop import Trainer
+
+_SIMPLE = "random", "first-fit", "greedy", "heuristic", "tidiness"
+INSTALL_TORCH = (
+    "training a DQN needs torch. In the clone, run `make train`; or in this environment, "
+    "`pip install torch --index-url https://download.pytorch.org/whl/cpu`"
+)
+
+
+class Method(NamedTuple):
+    agent: str
+    """What it trains, as `train --agent` calls it."""
+    settings: type[RunSettings]
+    trainer: str
+    """As `module:Class`, so that listing the methods loads neither torch nor Numba."""
+    measure: str
+    """What its validation score is."""
+    validation: EvalConfig
+    """How to measure a baseline in the same way."""
+    test: EvalConfig
+    """How to measure the model at the end, beside the baselines."""
+    baselines: tuple[str, ...] = _SIMPLE
+    watch: str = ""
+    """The options of `tilegame watch` that show a model, if `--agent` alone does not."""
+
+    def new_trainer(self, settings: RunSettings, device: str) -> "Trainer":
+        module, _, name = self.trainer.partition(":")
+        try:
+            make: Callable[[RunSettings, str], Trainer] = getattr(import_module(module), name)
+        except ModuleNotFoundError as error:
+            if error.name != "torch":
+                raise
+            raise TilegameError(INSTALL_TORCH) from error
+        return make(settings, device)
+
+
+def _dqn(settings: type[RunSettings], trainer: str) -> Method:
+    configs = EvalConfig(games=400), EvalConfig(games=500)
+    return Method("dqn", settings, f"ai.dqn.trainer:{trainer}", "Points a game", *configs)
+
+
+METHODS = {
+    "dqv": _dqn(DqvSettings, "DqvTrainer"),
+    "textbook": _dqn(TextbookSettings, "TextbookTrainer"),
+    "planner": Method(
+        "planner",
+        RunSettings,
+        "ai.planner.trainer:PlannerTrainer",
+        f"Points in a {DEFAULT_ROUNDS}-round match",
+        EvalConfig(games=400, max_rounds=DEFAULT_ROUNDS, mode="match"),
+        EvalConfig(rounds=100_000),
+    ),
+}
+AGENTS = tuple(dict.fromkeys(method.agent for method in METHODS.values()))
+
+
+class Migration(NamedTuple):
+    """How a run of a method that no longer exists goes on under another."""
+
+    method: str
+    settings: Callable[[dict[str, Any]], dict[str, Any]]
+    checkpoint: "Callable[[Weights, Arrays], Weights]"
+    note: str
+
+
+MIGRATIONS = {
+    FORMAT_1_DQN: Migration(
+        "dqv", migration.migrate_settings, migration.migrate_checkpoint, migration.NOTE
+    )
+}
+
+
+def method_name(agent: str | None, method: str | None) -> str:
+    """The method asked for, or else the agent's first."""
+    agent = agent and one_of("`agent`", agent, AGENTS)
+    if method is None:
+        return next(name for name, entry in METHODS.items() if agent in (None, entry.agent))
+    method = one_of("`method`", method, tuple(METHODS))
+    if agent not in (None, METHODS[method].agent):
+        raise OptionError(f"`method` {method} is for `agent` {METHODS[method].agent}, not {agent}")
+    return method

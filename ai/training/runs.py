@@ -1,0 +1,161 @@
+"""Where training runs go, which runs there are, and which of them `dqn` means."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from ai.training.run_folder import RunFolder
+from tilegame.errors import NewerFormatError, OptionError, TilegameError
+from tilegame.io.files import read_json, write_json
+from tilegame.io.paths import data_folder
+
+FORMAT = 2
+SHIPPED = "shipped"
+
+
+class ModelChoice(NamedTuple):
+    path: Path
+    source: str
+    """How to tell the user which model it is."""
+
+
+class _Index(NamedTuple):
+    runs: list[Path | None]
+    """Each run that `dqn` has meant, oldest first. None is the shipped model."""
+    others: list[Path]
+    """The runs that `--out` put elsewhere."""
+
+
+def runs_folder() -> Path:
+    return data_folder() / "runs"
+
+
+def claim_folder(name: str, chosen: Path | None) -> Path:
+    """A folder that holds nothing yet, so that no earlier run is overwritten."""
+    try:
+        if chosen is None:
+            return _new_dated_folder(name)
+        if chosen.exists() and (not chosen.is_dir() or any(chosen.iterdir())):
+            raise OptionError(
+                f"{chosen} is in use: choose a new or empty folder, or go on with `resume`"
+            )
+        chosen.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise TilegameError(f"cannot create {error.filename}: {error.strerror}") from error
+    return chosen
+
+
+def _new_dated_folder(name: str) -> Path:
+    runs_folder().mkdir(parents=True, exist_ok=True)
+    name, numbers = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}", count(1)
+    while True:
+        number = next(numbers)
+        folder = runs_folder() / (name if number == 1 else f"{name}-{number}")
+        with suppress(FileExistsError):
+            folder.mkdir()
+            return folder
+
+
+def _index_path() -> Path:
+    return data_folder() / "finished-dqn-runs.json"
+
+
+def _read_index() -> _Index:
+    """A damaged list counts as empty: it holds no run, only where runs are."""
+    try:
+        stored = read_json(_index_path(), FORMAT, "list of runs", missing={})
+        # A relative path is from the data folder, which can therefore be moved.
+        runs = [None if run is None else data_folder() / run for run in stored.get("runs", [])]
+        return _Index(runs, [data_folder() / run for run in stored.get("others", [])])
+    except NewerFormatError:
+        raise
+    except (TilegameError, TypeError):
+        return _Index([], [])
+
+
+def _write_index(index: _Index) -> None:
+    home = data_folder().resolve()
+
+    def name(run: Path | None) -> str | None:
+        path = run and run.resolve()
+        return path and str(path.relative_to(home) if path.is_relative_to(home) else path)
+
+    lists = {key: [name(run) for run in runs] for key, runs in index._asdict().items()}
+    write_json(_index_path(), {"format": FORMAT, **lists})
+
+
+def remember_run(folder: Path) -> None:
+    """List a run that lies outside the data folder."""
+    index = _read_index()
+    kept = [run for run in index.others if os.path.isdir(run)]  # noqa: PTH112 - never raises
+    _write_index(index._replace(others=[*kept, folder]))
+
+
+def was_placed(folder: Path) -> bool:
+    """Whether `--out` chose the folder."""
+    return folder.resolve() in (run.resolve() for run in _read_index().others)
+
+
+def use_as_dqn(folder: Path | None) -> None:
+    index = _read_index()
+    _write_index(index._replace(runs=[*index.runs, folder]))
+
+
+def known_runs() -> list[RunFolder]:
+    """Oldest first. Runs that have since been deleted are left out."""
+    index = _read_index()
+    folders = [*runs_folder().glob("*/"), *filter(None, index.runs), *index.others]
+    runs = {run.path.resolve() for folder in folders for run in RunFolder(folder).runs()}
+    dated = []
+    for path in runs:
+        with suppress(OSError):
+            dated.append((RunFolder(path).settings.stat().st_mtime, path))
+    return [RunFolder(path) for _, path in sorted(dated)]
+
+
+def run_label(path: Path, others: Sequence[Path]) -> str:
+    """The folder's name, with as many of its parents' as tell it from the others."""
+    parts, rivals = path.resolve().parts, {other.resolve().parts for other in others}
+    length = 2 if path.name.startswith("seed-") else 1
+    while any(rival != parts and rival[-length:] == parts[-length:] for rival in rivals):
+        length += 1
+    return Path(*parts[-length:]).as_posix()
+
+
+def find_run(typed: str | os.PathLike[str]) -> Path:
+    """A path, or else a run's label as `tilegame runs` lists it."""
+    path = Path(typed).expanduser()
+    if not os.path.exists(path) and path.parts:  # noqa: PTH110 - this one never raises
+        known = {p for run in known_runs() for p in (run.path, run.path.parent)}
+        named = [p for p in known if p.parts[-len(path.parts) :] == path.parts]
+        if len(named) > 1:
+            raise TilegameError(f"several runs are called {typed}: {', '.join(sorted(map(str, named)))}")
+        return named[0] if named else path
+    return path
+
+
+def current_dqn() -> ModelChoice | None:
+    """What `dqn` means. None is the shipped model."""
+    for run in reversed(_read_index().runs):
+        if run is None:
+            break
+        if os.path.exists(RunFolder(run).model):  # noqa: PTH110
+            label = run_label(run, [known.path for known in known_runs()])
+            return ModelChoice(RunFolder(run).model, f"your run {label}")
+    return None
+
+
+def chosen_model(typed: str | os.PathLike[str]) -> ModelChoice | None:
+    if str(typed).lower() == SHIPPED:
+        return None
+    path = find_run(typed)
+    if not os.path.isdir(path):  # noqa: PTH112
+        return ModelChoice(path, str(typed))
+    first, *others = RunFolder(path).runs()
+    if others:
+        raise TilegameError(f"{typed} holds a run for each seed: name one, such as {first.path}")
+    return ModelChoice(first.model, str(typed))

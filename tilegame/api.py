@@ -1,0 +1,82 @@
+"""A game as Python programs use it. docs/python.md describes it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from tilegame import records
+from tilegame.engine import duel, game
+from tilegame.engine.deal import DEALS, Deal, Dealer
+from tilegame.engine.duel import Duel
+from tilegame.engine.game import EMPTY_START, Step
+from tilegame.engine.position import AnyMove, Move, Position
+from tilegame.engine.rng import MAX_SEED, fresh_seed
+from tilegame.errors import TilegameError, check_whole, excerpt, one_of
+from tilegame.io.files import write_atomically
+
+
+class Game:
+    """A solo game or a duel. A seed deals the hands that it does on the command line."""
+
+    def __init__(
+        self,
+        seed: int | None = None,
+        deal: Deal = "classic",
+        *,
+        start: Position = EMPTY_START,
+        mode: Literal["solo", "duel"] = "solo",
+        rounds: int | None = None,
+    ) -> None:
+        is_duel = one_of("the mode", mode, ("solo", "duel")) == "duel"
+        check_whole("the seed", seed, 0, MAX_SEED)
+        check_whole("rounds", rounds, 1, duel.MAX_ROUNDS if is_duel else records.MAX_ROUNDS)
+        if not isinstance(start, Position):
+            raise TilegameError(f"the start must be a Position, not {excerpt(start)}")
+        dealer = Dealer(
+            one_of("the deal", deal, DEALS),
+            fresh_seed() if seed is None else int(seed),
+            last_round=rounds or (duel.DEFAULT_ROUNDS if is_duel else None),
+        )
+        self._game: game.Game | Duel = (Duel if is_duel else game.Game)(dealer, (), start)
+
+    @property
+    def position(self) -> Position:
+        """As the player to move sees it."""
+        return self._game.position
+
+    @property
+    def over(self) -> bool:
+        return self._game.over
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """One score, or in a duel the first player's and the second's."""
+        return self._game.state.scores if isinstance(self._game, Duel) else (self.position.score,)
+
+    @property
+    def moves(self) -> list[Move]:
+        return [Move.from_action(action) for action in self._game.actions]
+
+    def play(self, move: AnyMove) -> Step:
+        """Play a `Move`, a `(slot, row, col)` or an action number, and deal if the round ends."""
+        return self._game.play(move)
+
+    def undo(self) -> Move:
+        if not self._game.actions:
+            raise TilegameError("there is no move to undo")
+        return self._game.undo()
+
+    def steps(self) -> Iterator[Step]:
+        return self._game.steps()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game as a record."""
+        write_atomically(Path(path).expanduser(), records.record_text(self._game).encode())
+
+
+def load_record(path: str | os.PathLike[str]) -> Game:
+    """Replay a record. The game knows only the hands that are written in it."""
+    loaded = Game()
+    loaded._game = records.load_record(Path(path).expanduser())
+    return loaded

@@ -1,0 +1,72 @@
+"""The tables of the saved games, and the migration from each earlier format."""
+
+import json
+import sqlite3
+from typing import Any
+
+FORMAT = 2
+TABLES = (
+    """CREATE TABLE games (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        revision INTEGER,
+        started TEXT,
+        updated REAL,
+        -- The game itself.
+        kind TEXT,
+        settings TEXT,
+        deal TEXT,
+        seed INTEGER,
+        start TEXT,
+        written_hands BLOB,
+        actions BLOB,
+        opponent_actions BLOB,
+        assisted INTEGER,
+        is_copy INTEGER DEFAULT 0,
+        -- What the stats ask about, so that they need not replay it.
+        status TEXT,
+        ranking TEXT,
+        opponent TEXT,
+        score INTEGER,
+        opponent_score INTEGER,
+        result TEXT,
+        lines INTEGER,
+        best_clear INTEGER,
+        accuracy REAL,
+        held_hands TEXT
+    )""",
+    "CREATE INDEX games_by_seed ON games (seed)",
+    "CREATE INDEX games_by_status ON games (status, updated)",
+    "CREATE TABLE puzzles (position TEXT PRIMARY KEY, number INTEGER, solved INTEGER)",
+    "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT)",
+)
+_KEPT = "id, revision, started, updated, deal, seed, written_hands, actions, assisted, status, opponent, score, result"
+
+
+def migrate_from_1(connection: sqlite3.Connection) -> None:
+    """Run this inside a transaction. Values are copied unread, so a damaged row stays as it is."""
+    connection.create_function("settings_of", 5, _settings_of)
+    connection.execute("ALTER TABLE games RENAME TO games_1")
+    for statement in TABLES:
+        connection.execute(statement)
+    connection.execute(
+        f"""INSERT INTO games ({_KEPT}, kind, opponent_actions, opponent_score, settings, ranking)
+        SELECT {_KEPT}, mode, rival_actions, rival_score,
+            settings_of(CAST(mode AS BLOB), CAST(day AS BLOB), CAST(opponent AS BLOB),
+                CAST(rounds AS INTEGER), CAST(assisted AS INTEGER)),
+            CASE WHEN mode != 'match' THEN mode WHEN rounds IS NULL THEN 'endless match'
+                ELSE rounds || '-round match' END
+        FROM games_1"""
+    )
+    connection.execute("DROP TABLE games_1")
+
+
+def _settings_of(
+    mode: bytes | None, day: bytes | None, opponent: bytes | None, rounds: int, assisted: int
+) -> str:
+    settings: dict[str, Any] = {}
+    if mode == b"daily":
+        settings = {"day": (day or b"").decode(errors="replace")}
+    elif mode == b"match":
+        name = (opponent or b"").decode(errors="replace")
+        settings = {"opponent": name, "model": None, "rounds": rounds, "rated": not assisted}
+    return json.dumps(settings)
