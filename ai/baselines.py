@@ -16,10 +16,11 @@ from tilegame.engine.bitboard import (
 )
 from tilegame.engine.rng import randint
 
-_NAMES = "random", "first-fit", "greedy", "heuristic", "tidiness"
-_RANDOM, _FIRST_FIT, _GREEDY, _HEURISTIC, _TIDINESS = range(len(_NAMES))
 from tilegame.engine.rules import SLOTS, fits, piece_in, place, size_of
 from tilegame.jit.markers import jitable
+
+_NAMES = "random", "first-fit", "greedy", "heuristic", "tidiness"
+_RANDOM, _FIRST_FIT, _GREEDY, _HEURISTIC, _TIDINESS = range(len(_NAMES))
 
 
 @jitable
@@ -67,6 +68,11 @@ def _first_best_move(board: Bitboard, hand: int, kind: int) -> int:
             if worth > best_worth:
                 best_plan, best_worth = plan_of(slot * CELL_COUNT + cell), worth
     return best_plan
+
+
+@jitable
+def heuristic_move(board: Bitboard, hand: int) -> int:
+    return _first_best_move(board, hand, _HEURISTIC)
 
 
 @jitable

@@ -72,9 +72,6 @@ class _DqnTrainer:
             "moves": (steps + self._earlier_steps.item()) * settings.games,
         }
 
-    def agent(self, model: Weights) -> DqnAgent:
-        return DqnAgent(model)
-
     def validate(self, model: Weights, steps: int) -> Metrics:
         rounds = min(max(_ROUNDS_A_STEP * steps, _FEWEST_ROUNDS), _MOST_ROUNDS)
         seed = fold_in(self._settings.seed or 0, VALIDATION)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.core.weights import Floats, Weights, check_arrays, load_weights, shipped_model
 from tilegame.engine.bitboard import CELL_COUNT, SIZE, Bitboard, column_bits, popcount, row_bits
@@ -100,6 +101,15 @@ def learn(weights: Floats, board: Bitboard, target: float, rate: float) -> float
     for symmetry in range(SYMMETRIES):
         _sum_features(weights, transform_board(symmetry, board), rate * error)
     return error
+
+
+@kernel
+def learn_boards(weights: Floats, boards: NDArray[np.int64], targets: Floats, rate: float) -> float:
+    """`learn` from each board in turn. Returns the mean squared error."""
+    total = 0.0
+    for row in range(len(boards)):
+        total += learn(weights, (boards[row, 0], boards[row, 1]), targets[row], rate) ** 2
+    return total / len(boards)
 
 
 def load_model(path: Path) -> Weights:

@@ -15,6 +15,7 @@ from ai.planner.beam_search import BeamStage, Objective, new_search
 from ai.planner.ntuple import KIND, STORED_NAMES, TABLE_SIZE, NTupleNetwork
 from ai.planner.td_learning import EPSILON, RISK_RATE, learn_bonus_value, learn_risk
 from ai.training.loop import Metrics
+from ai.training.table_trainer import TableTrainer
 from ai.training.settings import RunSettings
 from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
 from tilegame.engine.deal import DEALS, Deal, piece_chances
@@ -39,35 +40,18 @@ def _harsh_chances(deal: Deal) -> NDArray[np.float64]:
     return np.asarray(chances / chances.sum())
 
 
-class PlannerTrainer:
+class PlannerTrainer(TableTrainer):
     def __init__(self, settings: RunSettings, device: str = "cpu") -> None:
-        if device != "cpu":
-            raise OptionError("`device` is for the DQN: the planner trains on the CPU")
-        self._deal, self._seed = settings.deal, settings.seed or 0
-        self._network = NTupleNetwork(*np.zeros((2, TABLE_SIZE), np.float32))
+        tables = {name: np.zeros(TABLE_SIZE, np.float32) for name in STORED_NAMES}
+        super().__init__(KIND, tables, settings, device)
         self._boards = [NO_CELLS, NO_CELLS]
-        self._helper = ThreadPoolExecutor(1)
 
     def step(self, number: int, progress: float) -> Metrics:
-        return self._learn(number, 1 - progress)
-
-    def go_on_from(self, steps: int) -> None:
-        """No step depends on how many came before it."""
-
-    def status(self, steps: int, progress: float) -> Metrics:
-        return {}
-
-    def warm_up(self) -> None:
-        boards = self._boards
-        self._learn(0, 0.0)
-        self._boards = boards
-
-    def _learn(self, number: int, pace: float) -> Metrics:
-        risk, bonus_value = self._network
-        deal, seed = DEALS.index(self._deal), fold_in(fold_in(self._seed, TRAINING), number)
+        (risk, bonus_value), pace = self.tables.values(), 1 - progress
+        deal, seed = DEALS.index(self.deal), fold_in(fold_in(self.seed, TRAINING), number)
         # The helper reads a copy of the risk table, so the threads' timing cannot change a run.
         search = new_search(NTupleNetwork(risk.copy(), bonus_value), _PRACTICE, _PRACTICE_OBJECTIVE)
-        for_points = self._helper.submit(
+        for_points = self.threads.submit(
             learn_bonus_value,
             search,
             self._boards[1],
@@ -76,7 +60,7 @@ class PlannerTrainer:
             _ROUNDS_A_STEP,
             pace * _BONUS_RATE,
         )
-        chances, rate = _harsh_chances(self._deal), pace * RISK_RATE
+        chances, rate = _harsh_chances(self.deal), pace * RISK_RATE
         board, loss = learn_risk(
             risk,
             self._boards[0],
@@ -91,29 +75,15 @@ class PlannerTrainer:
         self._boards = [board, for_points.result()]
         return {"loss": loss}
 
-    def model(self) -> Weights:
-        return Weights(
-            KIND, {n: t.copy() for n, t in zip(STORED_NAMES, self._network, strict=True)}, {}, format=1)
-
-    def agent(self, model: Weights) -> Planner:
-        return Planner(model)
-
     def validate(self, model: Weights, steps: int) -> Metrics:
         """Points in a match. Whole games soon last too long to measure."""
-        games, seed = min(100, max(2, steps // 8)), fold_in(self._seed, VALIDATION)
-        config = EvalConfig(self._deal, seed, games, max_rounds=DEFAULT_ROUNDS)
+        games, seed = min(100, max(2, steps // 8)), fold_in(self.seed, VALIDATION)
+        config = EvalConfig(self.deal, seed, games, max_rounds=DEFAULT_ROUNDS)
         return {"score": mean_score(MatchPlanner(model, DEFAULT_ROUNDS), config)}
 
-    def better(self, last: Weights, best: Weights, steps: int) -> Weights:
-        """Match points cannot see a one-in-a-million risk, and that improves to the end."""
-        return last
-
     def state(self) -> Arrays:
-        return {**self.model().arrays, "boards": np.array(self._boards, np.int64)}
+        return {**super().state(), "boards": np.array(self._boards, np.int64)}
 
     def restore(self, state: Arrays) -> None:
-        self._network = NTupleNetwork(*(state[name].copy() for name in STORED_NAMES))
+        super().restore(state)
         self._boards = [(top, bottom) for top, bottom in state["boards"].tolist()]
-
-    def close(self) -> None:
-        self._helper.shutdown()

@@ -14,6 +14,7 @@ from ai.bandit.custom_policy import CustomPolicy
 from ai.bandit.policies import POLICY_NAMES, new_policy
 from ai.core.custom_agent import load_custom_agent
 from ai.evaluation.config import Mode, checked_config
+from ai.registry.levels import LEVELS
 from ai.training.runs import SHIPPED, ModelChoice, chosen_model, current_dqn
 from tilegame.errors import OptionError, TilegameError, check_range, excerpt, one_of
 
@@ -79,6 +80,19 @@ def _planner(options: AgentOptions) -> Agent:
     return MatchPlanner(model, options.rounds, source) if options.rounds else Planner(model, source)
 
 
+def _alpha_beta(options: AgentOptions) -> Agent:
+    from ai.duel.agent import PlainAlphaBeta
+
+    return PlainAlphaBeta()
+
+
+def _level(name: str, options: AgentOptions) -> Agent:
+    path, source = _model("duel" if options.mode == "duel" else "planner", options)
+    agent = LEVELS[name].new_agent(options.mode, options.rounds, path)
+    agent.name, agent.source = name, "" if options.model is None else source
+    return agent
+
+
 def _bandit(options: AgentOptions) -> Agent:
     from ai.bandit.agent import BanditAgent
 
@@ -116,6 +130,8 @@ AGENTS = {
     "bandit": Entry("learns which strategy to use", _bandit),
     "n-tuple": Entry("the safest single move", _n_tuple, has_model=True),
     "planner": Entry("searches the whole hand", _planner, has_model=True),
+    "alpha-beta": Entry("a plain search of a duel's round", _alpha_beta),
+    **{name: Entry(level.summary, partial(_level, name), True) for name, level in LEVELS.items()},
 }
 
 

@@ -9,6 +9,7 @@ from ai.dqn.settings import DqvSettings, TextbookSettings
 from ai.evaluation.config import EvalConfig
 from ai.training.run_folder import FORMAT_1_DQN
 from ai.training.settings import RunSettings
+from tilegame.engine import duel
 from tilegame.errors import OptionError, TilegameError, one_of
 from tilegame.modes.match import DEFAULT_ROUNDS
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from ai.core.weights import Arrays, Weights
     from ai.training.loop import Trainer
 
-_SIMPLE = "random", "first-fit", "greedy", "heuristic", "tidiness"
 INSTALL_TORCH = (
     "training a DQN needs torch. In the clone, run `make train`; or in this environment, "
     "`pip install torch --index-url https://download.pytorch.org/whl/cpu`"
@@ -31,13 +31,15 @@ class Method(NamedTuple):
     """As `module:Class`, so that listing the methods loads neither torch nor Numba."""
     measure: str
     """What its validation score is."""
-    validation: EvalConfig
-    """How to measure a baseline in the same way."""
-    test: EvalConfig
+    validation: EvalConfig | None = None
+    """How to measure a baseline as the validation does, if baselines compare with it."""
+    test: EvalConfig | None = None
     """How to measure the model at the end, beside the baselines."""
-    baselines: tuple[str, ...] = _SIMPLE
-    watch: str = ""
-    """The options of `tilegame watch` that show a model, if `--agent` alone does not."""
+    baselines: tuple[str, ...] = ("random", "first-fit", "greedy", "heuristic", "tidiness")
+    player: str = ""
+    """The agent that plays its models, if not `agent`."""
+    use: str = "tilegame watch --agent {agent} --model {model}"
+    """The command that shows a model at work."""
 
     def new_trainer(self, settings: RunSettings, device: str) -> "Trainer":
         module, _, name = self.trainer.partition(":")
@@ -65,6 +67,23 @@ METHODS = {
         f"Points in a {DEFAULT_ROUNDS}-round match",
         EvalConfig(games=400, max_rounds=DEFAULT_ROUNDS, mode="match"),
         EvalConfig(rounds=100_000),
+    ),
+    "duel": Method(
+        "duel",
+        RunSettings,
+        "ai.duel.trainer:DuelTrainer",
+        "Duels won of 100, against its own search without the evaluator",
+        test=EvalConfig(games=40, max_rounds=duel.DEFAULT_ROUNDS, mode="duel"),
+        baselines=("alpha-beta",),
+        player="level8",
+        use="tilegame duel --vs level8 --model {model}",
+    ),
+    "coach": Method(
+        "coach",
+        RunSettings,
+        "ai.analysis.risk_trainer:RiskTrainer",
+        "Percent chance given to what then happened",
+        use="tilegame replay --review --model {model}",
     ),
 }
 AGENTS = tuple(dict.fromkeys(method.agent for method in METHODS.values()))

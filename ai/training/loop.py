@@ -36,8 +36,6 @@ class Trainer(Protocol):
 
     def model(self) -> Weights: ...
 
-    def agent(self, model: Weights) -> Agent: ...
-
     def validate(self, model: Weights, steps: int) -> Metrics:
         """At least a `score`, on validation seeds, for a few percent of the cost of the steps."""
 

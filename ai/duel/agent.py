@@ -1,0 +1,83 @@
+"""The agents that search a duel."""
+
+import copy
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ai.agent import Agent
+from ai.core.weights import Weights, check_arrays, load_weights
+from ai.duel.search import PASS, WHOLE_ROUND, Skill, best_move, new_search
+from ai.planner.ntuple import TABLE_SIZE
+from tilegame.engine.position import Move, Position
+from tilegame.engine.rng import fold_in
+
+KIND, TABLE = "duel model", "value"
+BEST = Skill(nodes=3_000_000, foresight=1.0)
+_PLAIN_DEPTHS = ((130, 2), (70, 3), (30, 4), (0, WHOLE_ROUND))
+"""Above so many legal moves, this depth."""
+
+
+def load_model(path: Path) -> Weights:
+    model = load_weights(path, KIND)
+    check_arrays(path, model.arrays, {TABLE: (TABLE_SIZE,)})
+    return model
+
+
+class Result(NamedTuple):
+    move: Move | None
+    """None if the player has to pass."""
+    value: float
+    """The points that the player should gain on the opponent from here."""
+    depth: int
+
+
+class DuelAgent(Agent):
+    def __init__(
+        self, model: Weights | None, last_round: int, skill: Skill = BEST, source: str = ""
+    ) -> None:
+        self.name, self.source = "duel", source
+        table = model.arrays[TABLE].copy() if model else np.zeros(TABLE_SIZE, np.float32)
+        self._search, self._last_round, self._skill = new_search(table), last_round, skill
+        self.begin(0)
+
+    def fork(self) -> Self:
+        twin = copy.copy(self)
+        twin._search = new_search(self._search.evaluator)
+        return twin
+
+    def prepare(self) -> None:
+        self.search(Position(hand=1))
+
+    def begin(self, seed: int) -> None:
+        self._seed = seed
+
+    def choose(self, position: Position) -> Move:
+        move = self.search(position).move
+        assert move
+        return move
+
+    def skill_in(self, position: Position) -> Skill:
+        is_last = position.round >= self._last_round
+        return self._skill._replace(foresight=0.0) if is_last else self._skill
+
+    def search(self, position: Position) -> Result:
+        hands, key = (position.hand, position.opponent_hand), fold_in(self._seed, position.score)
+        skill = self.skill_in(position)
+        action, worth, depth = best_move(
+            position.board, *hands, position.leads, skill, self._search, key
+        )
+        return Result(None if action == PASS else Move.from_action(action), worth, depth)
+
+
+class PlainAlphaBeta(DuelAgent):
+    """The baseline: the most points over the opponent within the round, and nothing learned."""
+
+    def __init__(self) -> None:
+        super().__init__(None, 0)
+        self.name = "alpha-beta"
+
+    def skill_in(self, position: Position) -> Skill:
+        moves = len(position.legal_moves())
+        return Skill(next((d for least, d in _PLAIN_DEPTHS if moves > least), 1), plain=True)

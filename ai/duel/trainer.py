@@ -1,0 +1,76 @@
+"""Learns by self-play what a board is worth to the player who starts the next round."""
+
+import numpy as np
+
+from ai.core.observation import Integers
+from ai.core.weights import Floats, Weights
+from ai.duel.agent import KIND, TABLE, DuelAgent
+from ai.duel.search import PASS, Search, Skill, best_move, new_search
+from ai.evaluation.config import EvalConfig
+from ai.evaluation.duels import DuelSeries
+from ai.evaluation.stats import EpisodeStats
+from ai.planner.ntuple import TABLE_SIZE, learn_boards, value
+from ai.training.loop import Metrics
+from ai.training.table_trainer import TableTrainer
+from ai.training.settings import RunSettings
+from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
+from tilegame.engine.deal import DEALS, deal_hand
+from tilegame.engine.duel import DEFAULT_ROUNDS
+from tilegame.engine.rng import TRAINING, VALIDATION, fold_in
+from tilegame.engine.rules import can_move, empty_slot, piece_in, place
+from tilegame.jit.compiler import kernel
+
+_THREADS, _ROUNDS_A_THREAD = 2, 10 * DEFAULT_ROUNDS
+_RATE, _DISCOUNT = 0.0002, 0.9
+_PRACTICE = Skill(nodes=6_000, foresight=1.0)
+"""A shallow search, since many rough rounds teach more than a few exact ones."""
+
+
+@kernel
+def _self_play(
+    search: Search, skill: Skill, deal: int, seed: int, boards: Integers, targets: Floats
+) -> None:
+    """Note each round's first board, and its temporal-difference target."""
+    board = NO_CELLS
+    for number in range(len(boards)):
+        board = board if number % DEFAULT_ROUNDS else NO_CELLS
+        boards[number, 0], boards[number, 1] = board
+        hand = other_hand = deal_hand(deal, seed, number)
+        lead, sign = 0, 1
+        while can_move(board, hand) or can_move(board, other_hand):
+            key = fold_in(seed, -1 - number)
+            action, _, _ = best_move(board, hand, other_hand, sign > 0, skill, search, key)
+            if action != PASS:
+                slot, cell = divmod(action, CELL_COUNT)
+                board, points = place(board, piece_in(hand, slot), cell)
+                hand, lead = empty_slot(hand, slot), lead + sign * points
+            hand, other_hand, sign = other_hand, hand, -sign
+        targets[number] = lead - _DISCOUNT * value(search.evaluator, board)
+
+
+class DuelTrainer(TableTrainer):
+    def __init__(self, settings: RunSettings, device: str = "cpu") -> None:
+        super().__init__(KIND, {TABLE: np.zeros(TABLE_SIZE, np.float32)}, settings, device)
+        self._searches = [new_search(self.tables[TABLE]) for _ in range(_THREADS)]
+
+    def step(self, number: int, progress: float) -> Metrics:
+        boards = np.empty((_THREADS, _ROUNDS_A_THREAD, 2), np.int64)
+        targets = np.empty((_THREADS, _ROUNDS_A_THREAD), np.float32)
+        deal, seed = DEALS.index(self.deal), fold_in(fold_in(self.seed, TRAINING), number)
+
+        def play(n: int) -> None:
+            _self_play(self._searches[n], _PRACTICE, deal, fold_in(seed, n), boards[n], targets[n])
+
+        # The table stands still while the threads play, so their timing cannot change a run.
+        list(self.threads.map(play, range(_THREADS)))
+        rate = _RATE * (1 - progress)
+        return {"loss": learn_boards(self.tables[TABLE], boards.reshape(-1, 2), targets.ravel(), rate)}
+
+    def validate(self, model: Weights, steps: int) -> Metrics:
+        """The share of duels won against the same shallow search without the evaluator."""
+        agents = [DuelAgent(m, DEFAULT_ROUNDS, _PRACTICE) for m in (model, None)]
+        games, seed = min(400, max(2, steps // 2)), fold_in(self.seed, VALIDATION)
+        config = EvalConfig(self.deal, seed, games, None, DEFAULT_ROUNDS, "duel")
+        series = DuelSeries(agents, [EpisodeStats(), EpisodeStats()], config)
+        series.run(_THREADS, lambda _: None)
+        return {"score": 100 * sum(own > other for own, other in series.scores) / games}

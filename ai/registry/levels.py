@@ -1,0 +1,71 @@
+"""The eight levels: how each plays a match and a duel, and its measured ratings.
+
+A lower level looks less far, overlooks some moves or misjudges boards. None moves at random.
+"""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+from ai.agent import Agent
+from tilegame.engine.bitboard import CELL_COUNT
+from tilegame.modes.match import DEFAULT_ROUNDS
+
+_NO_LAST_ROUND = 1 << 62
+
+
+class MatchSkill(NamedTuple):
+    noise: float = 0.0
+    """If not 0, it looks one move ahead, and misjudges a board's log risk by up to this."""
+    width: int = 0
+    """How many plans it holds in mind. 0 is the planner's full search."""
+    ambition: float = 1.0
+
+
+class Level(NamedTuple):
+    summary: str
+    match: MatchSkill
+    duel: dict[str, float]
+    """What differs from the duel's best `Skill`."""
+
+    def new_agent(self, mode: str, rounds: int | None, model: Path) -> Agent:
+        if mode == "duel":
+            from ai.duel.agent import BEST, DuelAgent, load_model
+
+            skill = BEST._replace(**self.duel)  # type: ignore[arg-type]
+            return DuelAgent(load_model(model), rounds or _NO_LAST_ROUND, skill)
+
+        from ai.planner import ntuple
+        from ai.planner.agent import MatchPlanner, NTupleAgent
+        from ai.planner.beam_search import THOROUGH, BeamStage
+
+        tables, (noise, width, ambition) = ntuple.load_model(model), self.match
+        if noise:
+            return NTupleAgent(tables, noise=noise)
+        stages = (BeamStage(width, CELL_COUNT, math.inf),) if width else THOROUGH
+        return MatchPlanner(tables, rounds or _NO_LAST_ROUND, "", stages, ambition)
+
+
+_UNTAUGHT = {"foresight": 0.0}
+LEVELS = {
+    "level1": Level("a beginner", MatchSkill(noise=6), _UNTAUGHT | {"depth": 1, "oversight": 0.6}),
+    "level2": Level("a casual player", MatchSkill(noise=4), _UNTAUGHT | {"depth": 1}),
+    "level3": Level("a careful player", MatchSkill(noise=2), _UNTAUGHT | {"depth": 2, "oversight": 0.4}),
+    "level4": Level("plans a little", MatchSkill(width=1, ambition=0.3), _UNTAUGHT | {"depth": 2}),
+    "level5": Level("plans ahead", MatchSkill(width=1, ambition=0.6), _UNTAUGHT | {"depth": 3}),
+    "level6": Level("a strong player", MatchSkill(width=2), _UNTAUGHT | {"depth": 4}),
+    "level7": Level("an expert", MatchSkill(width=6), {"nodes": 30_000}),
+    "level8": Level("our best", MatchSkill(), {}),
+}
+
+RATED_RANKINGS = {"match": f"{DEFAULT_ROUNDS}-round match", "duel": "duel"}
+"""Ratings are measured for games of the usual length, so only those are rated."""
+RATINGS = {
+    "match": dict(zip(LEVELS, (800, 1000, 1200, 1400, 1600, 1800, 2000, 2200), strict=True)),
+    "duel": dict(zip(LEVELS, (800, 1000, 1200, 1400, 1600, 1800, 2000, 2200), strict=True)),
+}
+"""From the round robins in docs/opponents.md."""
+
+
+def even_match(kind: str, rating: float) -> str:
+    return min(LEVELS, key=lambda level: abs(RATINGS[kind][level] - rating))
