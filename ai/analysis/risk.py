@@ -51,8 +51,10 @@ def share_lost(board: Bitboard, deal: int, seed: int, rollouts: int) -> float:
         now, hand = board, 0
         for number in range(HORIZON):
             hand = deal_hand(deal, seed, rollout * HORIZON + number)
-            while hand and (plan := heuristic_move(now, hand)):
+            plan = heuristic_move(now, hand)
+            while plan:
                 now, hand, _ = apply_action(now, hand, split(plan)[0])
+                plan = heuristic_move(now, hand)
             if hand:
                 break
         lost += hand != 0

@@ -157,11 +157,12 @@ def _can_move(board: Bitboard, hand: int) -> bool:
 @jitable
 def _cells(board: Bitboard, hand: int) -> float:
     """What a hand should still score: the cells of its pieces that fit."""
-    cells = 0
+    cells = 0.0
     for slot in range(SLOTS):
-        if piece := piece_in(hand, slot):
-            cells += size_of(piece) * any_cell(fits(board, piece))
-    return float(cells)
+        piece = piece_in(hand, slot)
+        if piece and any_cell(fits(board, piece)):
+            cells += size_of(piece)
+    return cells
 
 
 @jitable
