@@ -67,7 +67,7 @@ class Agent:
         return None
 
     def explain(self, position: Position) -> Explanation:
-        return Explanation(self.q_values(position))
+        return Explanation(None if position.over else self.q_values(position))
 
     def details(self) -> dict[str, Any]:
         """Anything of its own to add to an evaluation's JSON."""

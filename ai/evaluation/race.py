@@ -1,91 +1,178 @@
-"""Agents playing side by side on the same hands, one game after another."""
+"""Agents at play for someone to watch: side by side on the same hands, or in duels."""
 
+import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from ai.agent import Agent, play_game
-from ai.bandit.agent import BanditAgent, BanditReport
-from ai.core.plan import moves_of
-from ai.dqn.agent import DqnAgent
-from ai.planner.agent import Planner
+from ai.agent import Agent, Explanation, begin_game, play_duel, play_game
+from ai.evaluation.result import distinct_labels
 from tilegame.engine.deal import Deal, Dealer
+from tilegame.engine.duel import DuelState, Turn, opening
 from tilegame.engine.game import Step, dealt
-from tilegame.engine.position import Move, Position
+from tilegame.engine.position import Position
 from tilegame.engine.rng import game_seed
+from tilegame.modes.rating import Standing
+
+_PLAY_OUT_SECONDS = 1.0
 
 
 class Snapshot(NamedTuple):
-    """One runner at one moment. It never changes, so another thread can draw it."""
+    """One agent at one moment. It never changes, so another thread can draw it."""
 
-    label: str
+    name: str
+    source: str
     position: Position
     last_step: Step | None
+    scores: tuple[int, ...]
+    """Of its latest games."""
     games: int
     mean: float | None
     best: int
-    bandit: BanditReport | None = None
-    q_values: dict[Move, float] | None = None
-    plan: list[Move] | None = None
+    cut_short: int
+    """How many of the games were stopped unlost, which makes the mean a lower bound."""
+    explanation: Explanation
 
 
-class Runner:
-    def __init__(self, agent: Agent) -> None:
-        self.agent, self.position = agent, Position()
-        self.last_step: Step | None = None
-        self.lost = False
-        self._steps: Iterator[Step] = iter(())
-        self._games = self._points = self._best = 0
+class DuelSnapshot(NamedTuple):
+    names: list[str]
+    """By seat."""
+    state: DuelState
+    last_turn: Turn | None
+    last_round: int
+    standing: Standing
+    """Of the agent in the first seat."""
 
-    def start(self, deal: Deal, seed: int) -> None:
-        self._steps = play_game(self.agent, deal, seed)
-        self.position, self.last_step, self.lost = dealt(Dealer(deal, seed)), None, False
+
+class Spectacle(Protocol):
+    game: int
+    """Counts from 1."""
+
+    @property
+    def over(self) -> bool: ...
 
     def advance(self) -> None:
-        self.last_step = next(self._steps)
-        self.position = self.last_step.after
-        if self.position.over:
-            self.lost = True
-            self._games += 1
-            self._points += self.position.score
-            self._best = max(self._best, self.position.score)
+        """One move, or else the next game."""
 
-    def snapshot(self, with_thoughts: bool) -> Snapshot:
-        agent, position = self.agent, self.position
-        mean = self._points / self._games if self._games else None
-        snapshot = Snapshot(agent.label, position, self.last_step, self._games, mean, self._best)
-        if isinstance(agent, BanditAgent):
-            return snapshot._replace(bandit=agent.report())
-        if with_thoughts and not self.lost:
-            if isinstance(agent, DqnAgent):
-                return snapshot._replace(q_values=agent.q_values(position))
-            if isinstance(agent, Planner):
-                return snapshot._replace(plan=moves_of(agent.plan(position)))
-        return snapshot
+    def next_game(self) -> None:
+        """The game on show is played out unseen, since leaving it out would bias the results."""
+
+    def snapshot(self) -> list[Snapshot] | DuelSnapshot: ...
+
+
+class _Runner:
+    def __init__(self, agent: Agent) -> None:
+        self.agent, self.position, self.done = agent, Position(), True
+        self._steps: Iterator[Step] = iter(())
+        self._scores: tuple[int, ...] = ()
+        self._games = self._points = self._best = self._cut_short = 0
+
+    def start(self, dealer: Dealer) -> None:
+        self.position, self.done = dealt(dealer), False
+        self._steps = play_game(self.agent, dealer, self.position)
+        self._last_step: Step | None = None
+
+    def advance(self) -> None:
+        self._last_step = next(self._steps)
+        self.position = self._last_step.after
+        if self.position.over:
+            self._count()
+
+    def play_out(self) -> None:
+        end = time.monotonic() + _PLAY_OUT_SECONDS * (not self.agent.rarely_loses)
+        while not self.done and time.monotonic() < end:
+            self.advance()
+        if not self.done:
+            self._cut_short += 1
+            self._count()
+
+    def _count(self) -> None:
+        score, self.done = self.position.score, True
+        self._scores = *self._scores[-99:], score
+        self._games, self._points = self._games + 1, self._points + score
+        self._best = max(self._best, score)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            self.agent.name,
+            self.agent.source,
+            self.position,
+            self._last_step,
+            self._scores,
+            self._games,
+            self._points / self._games if self._games else None,
+            self._best,
+            self._cut_short,
+            self.agent.explain(self.position),
+        )
 
 
 class Race:
     def __init__(self, agents: Sequence[Agent], deal: Deal, seed: int) -> None:
-        self.runners = [Runner(agent) for agent in agents]
-        self.deal, self.seed = deal, seed
+        self._runners, self._deal, self._seed = [_Runner(agent) for agent in agents], deal, seed
         self.game = 0
-        """Counts from 1."""
         self.next_game()
 
     @property
-    def all_lost(self) -> bool:
-        return all(runner.lost for runner in self.runners)
+    def over(self) -> bool:
+        return all(runner.done for runner in self._runners)
 
     def next_game(self) -> None:
-        """A game that is cut short does not count towards a runner's mean."""
-        for runner in self.runners:
-            runner.start(self.deal, game_seed(self.seed, self.game))
+        for runner in self._runners:
+            runner.play_out()
+            runner.start(Dealer(self._deal, game_seed(self._seed, self.game)))
         self.game += 1
 
     def advance(self) -> None:
-        """One move on each board that has one, or else the next game."""
-        if self.all_lost:
+        if self.over:
             self.next_game()
             return
-        for runner in self.runners:
-            if not runner.lost:
+        for runner in self._runners:
+            if not runner.done:
                 runner.advance()
+
+    def snapshot(self) -> list[Snapshot]:
+        return [runner.snapshot() for runner in self._runners]
+
+
+class DuelRace:
+    """As in `eval`, each seed is played from both seats."""
+
+    def __init__(self, agents: Sequence[Agent], deal: Deal, seed: int, rounds: int) -> None:
+        self._agents, self._deal, self._seed, self._rounds = agents, deal, seed, rounds
+        self._scores: list[tuple[int, int]] = []
+        self.game = 0
+        self._begin()
+
+    def _begin(self) -> None:
+        dealer = Dealer(self._deal, game_seed(self._seed, self.game // 2), last_round=self._rounds)
+        self._order = -1 if self.game % 2 else 1
+        seated = self._agents[:: self._order]
+        for player, agent in enumerate(seated):
+            begin_game(agent, dealer, player)
+        self._state, self.game = opening(dealer), self.game + 1
+        self._turns = play_duel(seated, dealer, self._state)
+        self._last_turn: Turn | None = None
+
+    @property
+    def over(self) -> bool:
+        return self._state.player is None
+
+    def next_game(self) -> None:
+        while not self.over:
+            self.advance()
+        self._begin()
+
+    def advance(self) -> None:
+        if self.over:
+            self._begin()
+            return
+        self._last_turn = next(self._turns)
+        self._state = self._last_turn.after
+        if self.over:
+            own, other = self._state.scores[:: self._order]
+            self._scores.append((own, other))
+
+    def snapshot(self) -> DuelSnapshot:
+        standing = Standing(*Standing.of(self._scores)[:: self._order])
+        names = distinct_labels(self._agents)[:: self._order]
+        return DuelSnapshot(names, self._state, self._last_turn, self._rounds, standing)

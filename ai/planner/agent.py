@@ -68,7 +68,7 @@ class _PlanningAgent(CompiledAgent):
     rarely_loses = True
 
     def explain(self, position: Position) -> Explanation:
-        return Explanation(plan=moves_of(self.plan(position)))
+        return Explanation(plan=moves_of(self.plan(position)) if position.hand else None)
 
 
 class Planner(_PlanningAgent):

@@ -127,7 +127,7 @@ AGENTS = {
     "heuristic": Entry("keeps the board tidy", partial(_baseline, "heuristic")),
     "tidiness": Entry("the best shaped reward", partial(_baseline, "tidiness")),
     "dqn": Entry("a neural network", _dqn, has_model=True),
-    "bandit": Entry("learns which strategy to use", _bandit),
+    "bandit": Entry("learns which strategy to use", _bandit, has_model=True),
     "n-tuple": Entry("the safest single move", _n_tuple, has_model=True),
     "planner": Entry("searches the whole hand", _planner, has_model=True),
     "alpha-beta": Entry("a plain search of a duel's round", _alpha_beta),
@@ -152,7 +152,7 @@ def build_agent(typed: str, options: AgentOptions | None = None) -> Agent:
     name, options = agent_name(typed), options or AgentOptions()
     if name not in AGENTS:
         return load_custom_agent(name, None if options.model is None else os.fspath(options.model))
-    if options.model is not None and not (AGENTS[name].has_model or name == "bandit"):
+    if options.model is not None and not AGENTS[name].has_model:
         raise OptionError(f"{name} takes no `model`")
     return AGENTS[name].build(options)
 

@@ -1,9 +1,10 @@
 """Every way to train. To add one, write a `Trainer` and its settings, and list them in METHODS."""
 
 from collections.abc import Callable
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ai.agent import Agent
 from ai.dqn import migration
 from ai.dqn.settings import DqvSettings, TextbookSettings
 from ai.evaluation.config import EvalConfig
@@ -40,11 +41,17 @@ class Method(NamedTuple):
     """The agent that plays its models, if not `agent`."""
     use: str = "tilegame watch --agent {agent} --model {model}"
     """The command that shows a model at work."""
+    agent_class: str = ""
+    """As `module:Class`, if a model can play a solo game for the dashboard."""
+    log_scale: bool = False
+
+    def new_agent(self, model: "Weights") -> Agent:
+        agent: Agent = resolve_name(self.agent_class)(model)
+        return agent
 
     def new_trainer(self, settings: RunSettings, device: str) -> "Trainer":
-        module, _, name = self.trainer.partition(":")
         try:
-            make: Callable[[RunSettings, str], Trainer] = getattr(import_module(module), name)
+            make: Callable[[RunSettings, str], Trainer] = resolve_name(self.trainer)
         except ModuleNotFoundError as error:
             if error.name != "torch":
                 raise
@@ -54,7 +61,8 @@ class Method(NamedTuple):
 
 def _dqn(settings: type[RunSettings], trainer: str) -> Method:
     configs = EvalConfig(games=400), EvalConfig(games=500)
-    return Method("dqn", settings, f"ai.dqn.trainer:{trainer}", "Points a game", *configs)
+    method = Method("dqn", settings, f"ai.dqn.trainer:{trainer}", "Points a game", *configs)
+    return method._replace(agent_class="ai.dqn.agent:DqnAgent", log_scale=True)
 
 
 METHODS = {
@@ -67,6 +75,7 @@ METHODS = {
         f"Points in a {DEFAULT_ROUNDS}-round match",
         EvalConfig(games=400, max_rounds=DEFAULT_ROUNDS, mode="match"),
         EvalConfig(rounds=100_000),
+        agent_class="ai.planner.agent:Planner",
     ),
     "duel": Method(
         "duel",

@@ -3,16 +3,19 @@
 import io
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Literal, get_args
 
 from cyclopts import App, ArgumentCollection, CycloptsError, Parameter
 
-from tilegame.cli.commands import bandit, evaluate, play, replay, solve, stats, study, train, watch
-from tilegame.errors import TilegameError, excerpt
+from tilegame.cli.commands import bandit, evaluate, play, puzzle, replay, runs, solve, stats, study, train, watch
+from tilegame.errors import OptionError, TilegameError, excerpt, harmless
+from tilegame.io.signals import Stopped, raise_on_stop_signals
 
-_INTERRUPTED, _BAD_USAGE, _CLOSED_PIPE = 130, 2, 141
+_BAD_USAGE, _SIGNALLED, _CLOSED_PIPE = 2, 128, 141
 
 
 def _version() -> str:
@@ -24,7 +27,7 @@ def _version() -> str:
 def _refuse_fractions(_app: App, _commands: object, arguments: ArgumentCollection) -> None:
     """Cyclopts would round `--games 1.5` to 2."""
     for argument in arguments:
-        if int in (argument.hint, *get_args(argument.hint)):
+        if {int, list[int]} & {argument.hint, *get_args(argument.hint)}:
             for token in argument.tokens:
                 if not re.fullmatch(r"[-+]?\d[\d_]{0,99}", token.value.strip()):
                     found = excerpt(token.value)
@@ -43,8 +46,11 @@ app = App(
 )
 _COMMANDS: dict[str, Callable[..., None]] = {
     "play": play.play,
+    "duel": play.duel,
+    "puzzle": puzzle.puzzle,
     "watch": watch.watch,
     "train": train.train,
+    "runs": runs.runs,
     "eval": evaluate.evaluate,
     "solve": solve.solve,
     "replay": replay.replay,
@@ -54,6 +60,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 }
 for _order, (_name, _command) in enumerate(_COMMANDS.items()):
     app.command(_command, name=_name, sort_key=_order, help_format="markdown")
+app["runs"].command(runs.use)
+app["runs"].command(runs.compare)
 
 
 @app.command(sort_key=len(_COMMANDS))
@@ -73,20 +81,31 @@ def run(arguments: Sequence[str]) -> int:
             solve.show_pieces()
         sys.stdout.flush()
     except CycloptsError as error:
-        print(f"tilegame: {error}", file=sys.stderr)
-        return _BAD_USAGE
+        return _fail(str(error), _BAD_USAGE)
+    except OptionError as error:
+        return _fail(error.for_command_line())
     except TilegameError as error:
-        print(f"tilegame: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-        return _CLOSED_PIPE
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("there is not enough memory for this")
+    except KeyboardInterrupt as stop:
+        return _SIGNALLED + (stop.number if isinstance(stop, Stopped) else signal.SIGINT)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # for the flush at exit
+        if isinstance(error, BrokenPipeError):
+            return _CLOSED_PIPE
+        return _fail(f"cannot use {error.filename or 'the output'}: {error.strerror}")
     return 0
+
+
+def _fail(message: str, status: int = 1) -> int:
+    with suppress(OSError):
+        print(f"tilegame: {harmless(message)}", file=sys.stderr)
+    return status
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    raise_on_stop_signals()
     sys.exit(run(sys.argv[1:]))

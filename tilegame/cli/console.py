@@ -1,16 +1,21 @@
 """Consoles, tables and progress bars that look the same in every command."""
 
 import json
+import os
+import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
+
+from tilegame.errors import harmless
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
-_LOG_SECONDS = 15
+_MOMENT, _LOG_SECONDS = 0.4, 15
 
 
 def new_console(stderr: bool = False) -> "Console":
@@ -18,6 +23,48 @@ def new_console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(text: str) -> None:
+    print(harmless(text), flush=True)
+
+
+@contextmanager
+def output_to_stderr() -> Iterator[None]:
+    """What a user's code prints, or a child process of it, must not spoil the results."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+@contextmanager
+def waiting(message: str) -> Iterator[None]:
+    """On a terminal, say what is going on if it takes more than a moment."""
+    lock, shown = threading.Lock(), []
+
+    def show() -> None:
+        with lock:
+            if not timer.finished.is_set():
+                shown.append(f"{message}...")
+                print(shown[0], end="\r", file=sys.stderr, flush=True)
+
+    timer = threading.Timer(_MOMENT, show)
+    if sys.stderr.isatty():
+        timer.start()
+    try:
+        yield
+    finally:
+        with lock:
+            timer.cancel()
+            for line in shown:
+                print(" " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:
@@ -32,9 +79,9 @@ def new_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> "Table"
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column(headings[0], overflow="fold")
     for heading in headings[1:]:
-        table.add_column(heading, justify="right", no_wrap=True)
+        table.add_column(harmless(heading), justify="right", overflow="fold")
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(harmless, row))
     return table
 
 
@@ -62,10 +109,10 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[str, int], None]]:
 
     def report(name: str, done: int) -> None:
         nonlocal logged_at
-        bar.update(task, description=name, completed=done)
+        bar.update(task, description=harmless(name), completed=done)
         if bar.disable and time.monotonic() > logged_at + _LOG_SECONDS:
             logged_at = time.monotonic()
-            console.print(f"{name}: {done:,} of {total:,} {unit}")
+            console.print(f"{harmless(name)}: {done:,} of {total:,} {unit}")
 
     with bar:
         yield report

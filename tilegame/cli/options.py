@@ -1,37 +1,30 @@
 """Options and checks that several commands share."""
 
-import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import asdict, dataclass
+from typing import Annotated
 
 from cyclopts import Parameter
 
-from ai.bandit.policies import PolicyName
-from ai.registry import AGENTS, DEFAULT_ARMS, AgentOptions, ModelChoice, agent_name, build_agent
+from ai.agent import Agent
+from ai.bandit.policies import POLICY_NAMES
+from ai.evaluation.config import Mode
+from ai.registry.agents import AGENTS, DEFAULT_ARMS, AgentOptions, agent_name, build_agent
+from ai.registry.levels import LEVELS
 from tilegame.engine.rng import MAX_SEED
-from tilegame.errors import TilegameError, check_range
-from tilegame.storage.models import chosen_model, usual_model
+from tilegame.errors import OptionError, check_range
 
-if TYPE_CHECKING:
-    from ai.agent import Agent
-
-MAX_THREADS = 256
-MAX_ARMS = 6
+AGENT_LIST = f"{', '.join(name for name in AGENTS if name not in LEVELS)}, level1 to level8"
 
 AgentNames = Annotated[
-    list[str],
-    Parameter(help=f"One of {', '.join(AGENTS)}, or your own as module:Class. Repeat for more."),
+    list[str], Parameter(help=f"One of {AGENT_LIST}, or your own as module:Class. Repeat for more.")
 ]
 Models = Annotated[
     list[str] | None,
     Parameter(
-        help="A run folder, a model file or 'shipped', for dqn or planner. Repeat it for several "
-        "such agents. By default dqn is your latest finished run, if there is one."
+        help="A run, a model file or 'shipped'. Repeat it for several agents. By default dqn is "
+        "the run that `tilegame runs` marks."
     ),
-]
-BanditPolicy = Annotated[PolicyName | None, Parameter(help="The bandit's policy; ucb1 by default.")]
-BanditArms = Annotated[
-    str | None, Parameter(help=f"The bandit's arms; {','.join(DEFAULT_ARMS)} by default.")
 ]
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON, and nothing else.")]
 Threads = Annotated[
@@ -39,13 +32,24 @@ Threads = Annotated[
 ]
 
 
+@Parameter(name="*", group="The bandit agent")
+@dataclass(frozen=True)
+class BanditOptions:
+    policy: Annotated[
+        str | None, Parameter(help=f"{', '.join(POLICY_NAMES)} or module:Class; ucb1 by default.")
+    ] = None
+    arms: Annotated[
+        str | None,
+        Parameter(help=f"Agents; {','.join(DEFAULT_ARMS)} by default. dqn=RUN is your own model."),
+    ] = None
+    first_pulls: Annotated[int | None, Parameter(help="As in `tilegame bandit`.")] = None
+    epsilon: Annotated[float | None, Parameter(help="As in `tilegame bandit`.")] = None
+    optimism: Annotated[float | None, Parameter(help="As in `tilegame bandit`.")] = None
+    ucb_constant: Annotated[float | None, Parameter(help="As in `tilegame bandit`.")] = None
+
+
 def check_seed(seed: int | None) -> None:
-    check_range("--seed", seed, 0, MAX_SEED)
-
-
-def thread_count(threads: int | None) -> int:
-    check_range("--threads", threads, 1, MAX_THREADS)
-    return threads or os.cpu_count() or 1
+    check_range("`seed`", seed, 0, MAX_SEED)
 
 
 def listed(text: str) -> list[str]:
@@ -54,26 +58,35 @@ def listed(text: str) -> list[str]:
 
 
 def build_agents(
-    typed: Sequence[str], models: Sequence[str] | None, policy: PolicyName | None, arms: str | None
-) -> "list[Agent]":
+    typed: Sequence[str],
+    models: Sequence[str] | None,
+    bandit: BanditOptions | None,
+    mode: Mode = "solo",
+    rounds: int | None = None,
+) -> list[Agent]:
     names = [agent_name(name) for name in typed]
-    if (policy or arms is not None) and "bandit" not in names:
-        raise TilegameError("--policy and --arms are for --agent bandit")
-    arm_names = DEFAULT_ARMS if arms is None else tuple(listed(arms))
-    check_range("the number of --arms", len(arm_names), 1, MAX_ARMS)
+    settings = {k: v for k, v in asdict(bandit or BanditOptions()).items() if v is not None}
+    if settings and "bandit" not in names:
+        raise OptionError(f"`{next(iter(settings))}` is for `agent` bandit")
+    if "arms" in settings:
+        settings["arms"] = listed(settings["arms"])
+    given = _models_for(names, models or [])
     return [
-        build_agent(name, AgentOptions(model, policy or "ucb1", arm_names))
-        for name, model in zip(names, _models_for(names, models or []), strict=True)
-    ]
-
-
-def _models_for(names: Sequence[str], models: Sequence[str]) -> list[ModelChoice | None]:
-    """Models go, in order, to the agents that take one. The rest get their usual one."""
-    takers = [n for n, name in enumerate(names) if name in AGENTS and AGENTS[name].has_model]
-    if len(models) > len(takers):
-        raise TilegameError("each --model needs an --agent dqn or --agent planner to go with it")
-    given = dict(zip(takers, models, strict=False))
-    return [
-        chosen_model(given[number]) if number in given else usual_model(name)
+        build_agent(name, AgentOptions(given.get(number), mode, rounds, **settings))
         for number, name in enumerate(names)
     ]
+
+
+def _models_for(names: Sequence[str], models: Sequence[str]) -> dict[int, str]:
+    """Models go in order to the agents that need them most: first dqn and planner."""
+    takers = [n for n, name in enumerate(names) if name in ("dqn", "planner")]
+    others = [n for n, name in enumerate(names) if n not in takers and name not in AGENTS]
+    others += [n for n, name in enumerate(names) if n not in takers and _takes_model(name)]
+    takers = sorted(takers + others[: max(0, len(models) - len(takers))])
+    if len(models) > len(takers):
+        raise OptionError("each `model` needs an `agent` that takes one, such as dqn or planner")
+    return dict(zip(takers, models, strict=False))
+
+
+def _takes_model(name: str) -> bool:
+    return name in AGENTS and AGENTS[name].has_model

@@ -18,6 +18,7 @@ FIRST_ROW = (1 << SIZE) - 1
 FIRST_COLUMN = WORD // FIRST_ROW
 LAST_COLUMN = FIRST_COLUMN << (SIZE - 1)
 NO_CELLS: Bitboard = (0, 0)
+_SIDES = (FIRST_COLUMN, FIRST_COLUMN), (LAST_COLUMN, LAST_COLUMN)
 _MARKS = str.maketrans("01", ".#")
 
 
@@ -78,7 +79,7 @@ def lsb(cells: Bitboard) -> int:
 
 @jitable
 def clear_lsb(cells: Bitboard) -> Bitboard:
-    """The set less its first cell. With `first_cell`, this is how a kernel loops over a set."""
+    """The set less its first cell. With `lsb`, this is how a kernel loops over a set."""
     top, bottom = cells
     return top & (top - 1), bottom if top else bottom & (bottom - 1)
 
@@ -107,6 +108,13 @@ def column_bits(cells: Bitboard, col: int) -> int:
     """Bit r is the column's cell in row r. One multiplication gathers all ten."""
     spread = ((cells[0] >> col) & FIRST_COLUMN) | (((cells[1] >> col) & FIRST_COLUMN) << 5)
     return (wrapping_product(spread, 0x1008040201) >> 36) & FIRST_ROW
+
+
+def neighbours(cells: Bitboard) -> Bitboard:
+    """Every cell that shares a side with one of these."""
+    bits, left, right = (top | bottom << HALF for top, bottom in (cells, *_SIDES))
+    near = bits << SIZE | bits >> SIZE | (bits & ~right) << 1 | (bits & ~left) >> 1
+    return near & WORD, near >> HALF & WORD
 
 
 def cells_from(numbers: Iterable[int]) -> Bitboard:

@@ -112,6 +112,11 @@ class Duel:
         return self.state.player is None
 
     @property
+    def finished(self) -> bool:
+        """It has reached its last round, and not just the end of a record's hands."""
+        return self.over and self.state.first.round > (self.dealer.last_round or 0)
+
+    @property
     def position(self) -> Position:
         """As the player to move sees it, or player 0 at the end."""
         return self.state.seen_by(self.state.player or 0)

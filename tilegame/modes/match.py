@@ -25,7 +25,7 @@ class Match(Versus):
     ) -> None:
         super().__init__(against, assisted)
         self.boards = Game(dealer, (), start), Game(dealer, (), start)
-        self.game = self.boards[0]
+        self.game, self.other_board = self.boards
 
     @classmethod
     def restore(

@@ -34,6 +34,8 @@ class Session:
     kind: ClassVar[str]
     game: Game | Duel
     """The board of the person at the terminal, who is player 0."""
+    other_board: Game | None = None
+    """The opponent's, where each side has its own."""
 
     def __init__(self, assisted: bool = False) -> None:
         self.assisted = assisted
@@ -85,6 +87,11 @@ class Session:
     @property
     def outcome(self) -> Outcome | None:
         raise NotImplementedError
+
+    @property
+    def hides_future(self) -> bool:
+        """Whether its seed would show an unassisted player the hands to come."""
+        return not (self.outcome or self.assisted)
 
     def position(self, player: int) -> Position:
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """Bars, curves and gauges, in characters."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -43,14 +44,17 @@ def draw_plot(
     style: RenderStyle,
     levels: Mapping[str, float] | None = None,
     number_format: str = ",.0f",
+    floor: float = 0,
 ) -> Lines:
-    """Curves from the origin to `limits`, over named horizontal lines."""
+    """Curves up to `limits`, over named lines. The scale is logarithmic if it has a `floor`."""
     columns, rows = size[0] - _AXIS_WIDTH, size[1] - 1
     x_limit, y_limit = (limit or 1 for limit in limits)
+    y_limit = max(y_limit, 2 * floor)
     grid = [[gap(1)] * columns for _ in range(rows)]
 
     def dot_row(y: float) -> int:
-        return round((1 - min(1, y / y_limit)) * (4 * rows - 1))
+        share = math.log(max(y, floor) / floor, y_limit / floor) if floor else y / y_limit
+        return round((1 - max(0, min(1, share))) * (4 * rows - 1))
 
     named: dict[int, list[str]] = {}
     for name, level in (levels or {}).items():
@@ -68,7 +72,7 @@ def draw_plot(
         for (row, column), bits in dots.items():
             grid[row][column] = styled(curve.mark or chr(0x2800 + bits), curve.colour)
 
-    ticks = {0: y_limit, rows - 1: 0.0}
+    ticks = {0: y_limit, rows - 1: floor}
     lines = []
     for row, line in enumerate(grid):
         tick = f"{ticks[row]:{number_format}} ┤" if row in ticks else "│"

@@ -7,6 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from tilegame.errors import harmless
 from tilegame.render.ascii import to_ascii
 from tilegame.render.style import RenderStyle
 
@@ -18,6 +19,7 @@ _PLAIN = Style()  # under NO_COLOR, Textual cannot draw a segment that has no st
 
 
 def styled(text: str, colour: str | None = None, bold: bool = False) -> Segment:
+    text = text if text.isprintable() else harmless(text).replace("\n", " ")
     return Segment(text, Style(color=colour, bold=bold or None) if colour or bold else _PLAIN)
 
 

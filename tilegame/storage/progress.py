@@ -2,10 +2,12 @@
 
 import json
 from contextlib import suppress
+from itertools import count
 
 from tilegame.engine.bitboard import WORD
 from tilegame.engine.position import Position, hand_of, pieces_of
 from tilegame.errors import TilegameError
+from tilegame.modes.puzzle import LAST_NUMBER
 from tilegame.records import start_as_dict, start_from_dict
 from tilegame.storage.games import SavedGames
 
@@ -39,6 +41,12 @@ def note_solved(games: SavedGames, position: Position, number: int | None) -> No
 def solved_numbers(games: SavedGames) -> set[int]:
     sql = "SELECT number FROM puzzles WHERE solved AND typeof(number) = 'integer'"
     return {row[0] for row in games.query(sql)}
+
+
+def next_number(games: SavedGames, after: int = 0) -> int:
+    """The first puzzle that is not yet solved."""
+    solved = solved_numbers(games)
+    return next(number for number in count(after % LAST_NUMBER + 1) if number not in solved)
 
 
 def save_solver_board(games: SavedGames, position: Position) -> None:

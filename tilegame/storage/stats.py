@@ -2,13 +2,14 @@
 
 import json
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ai.registry.levels import RATED_RANKINGS, RATINGS
+from ai.registry.levels import RATED_RANKINGS, RATINGS, even_match
 from tilegame.modes.rating import FIRST_RATING, Standing, rating_after
 from tilegame.modes.session import Session
+from tilegame.storage.database import StorageError
 from tilegame.storage.games import SavedGames
 
 _TYPES = {
@@ -184,6 +185,12 @@ def rating(games: SavedGames, kind: str, leaving_out: int | None = None) -> Rati
         if opponent in RATINGS[kind] and not (assisted and score):
             value, count = rating_after(value, count, RATINGS[kind][opponent], score), count + 1
     return Rating(round(value), count)
+
+
+def suggested_level(kind: str) -> str:
+    with suppress(StorageError), closing(SavedGames(timeout=0.2)) as games:
+        return even_match(kind, rating(games, kind).value)
+    return even_match(kind, FIRST_RATING)
 
 
 def daily_scores(games: SavedGames) -> dict[date, int]:

@@ -1,48 +1,59 @@
 import math
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from ai.bandit.policies import POLICY_NAMES, Policy, PolicyName
-from tilegame.cli.console import print_json, progress_bar
-from tilegame.cli.options import Json, Threads, check_seed, listed, thread_count
-from tilegame.errors import TilegameError, check_range, excerpt
+from ai.bandit.custom_policy import CustomPolicy
+from ai.bandit.policies import POLICY_NAMES, SETTING_OF, Policy, new_policy
+from ai.evaluation.config import thread_count
+from tilegame.cli.console import output_to_stderr, print_json, progress_bar
+from tilegame.cli.options import Json, Threads, check_seed, listed
+from tilegame.errors import OptionError, check_range, excerpt, one_of
 
-MAX_ARMS, MAX_STEPS, MAX_RUNS = 100, 1_000_000, 1_000_000
+MAX_ARMS, MAX_STEPS, MAX_RUNS, MAX_MEAN = 100, 1_000_000, 1_000_000, 1_000_000
+_RUNS, _RUNS_IN_PYTHON = 10_000, 100
 
 
 def bandit(
     *,
     arms: str = "0.2,0.3,0.4,0.5",
+    sigma: float | None = None,
     steps: int = 10_000,
-    runs: int = 10_000,
-    policy: list[PolicyName] | None = None,
-    first_pulls: int = 1,
-    epsilon: float = 0.1,
-    optimism: float = 10,
+    runs: int | None = None,
+    policy: list[str] | None = None,
+    first_pulls: list[int] | None = None,
+    epsilon: list[float] | None = None,
+    optimism: list[float] | None = None,
+    ucb_constant: list[float] | None = None,
     seed: int = 0,
     threads: Threads = None,
     csv: Path | None = None,
     image: Path | None = None,
     as_json: Json = False,
 ) -> None:
-    """Compare four bandit policies on arms that pay 1 or 0.
+    """Compare bandit policies. Repeat a setting to compare several values of it.
 
     Parameters
     ----------
     arms
-        Each arm's chance of paying.
+        Each arm's chance of paying 1, or with --sigma its mean.
+    sigma
+        Make the arms Gaussian, with this standard deviation.
     steps
         Pulls in one run.
     runs
-        Runs to average over.
+        Runs to average over; 10,000 by default, and 100 for a policy of your own.
     policy
-        Run only this policy. Repeat for more.
+        greedy, epsilon-greedy, optimistic, ucb1, thompson, or your own as module:Class. Repeat
+        for more. By default all five.
     first_pulls
-        n: how often greedy tries each arm before it settles.
+        n: how often greedy tries each arm before it settles; 1 by default.
     epsilon
-        How often epsilon-greedy pulls any arm at all.
+        How often epsilon-greedy pulls any arm at all; 0.1 by default.
     optimism
-        K: optimistic acts as if each arm had already paid this many times.
+        K: optimistic acts as if each arm had already paid this many times; 10 by default.
+    ucb_constant
+        c: ucb1's bonus is c·√(ln(all pulls) / pulls); √2 by default.
     seed
         Fixes all randomness.
     csv
@@ -50,50 +61,73 @@ def bandit(
     image
         Draw the curves to this .png, .svg or .pdf file.
     """
-    rates = _rates(arms)
-    check_range("--steps", steps, 1, MAX_STEPS)
-    check_range("--runs", runs, 1, MAX_RUNS)
-    check_range("--first-pulls", first_pulls, 1, MAX_STEPS)
-    check_range("--epsilon", epsilon, 0, 1)
-    check_range("--optimism", optimism, 0.001, MAX_STEPS)
+    check_range("`sigma`", sigma, 0.000001, MAX_MEAN)
+    means = _means(arms, gaussian=sigma is not None)
+    check_range("`steps`", steps, 1, MAX_STEPS)
+    check_range("`runs`", runs, 1, MAX_RUNS)
     check_seed(seed)
     workers = thread_count(threads)
+    values = {"first_pulls": first_pulls, "epsilon": epsilon, "optimism": optimism}
+    values["ucb_constant"] = ucb_constant
 
     from ai.bandit.testbed import run_testbed
-    from tilegame.cli.reports import bandit as bandit_report
+    from tilegame.cli.reports import bandit as report
     from tilegame.cli.reports.plots import image_format
 
     if image:
         image_format(image)
-    names, outcomes = list(dict.fromkeys(policy or POLICY_NAMES)), {}
-    for name in names:
-        rule = Policy(POLICY_NAMES.index(name), first_pulls, float(epsilon), float(optimism))
-        with progress_bar(runs, "runs") as report:
-            outcomes[name] = run_testbed(
-                rule, rates, steps, runs, seed, workers, partial(report, name)
-            )
+    rows = []
+    with output_to_stderr():
+        for label, (facts, rule) in _policies(policy or list(POLICY_NAMES), values).items():
+            count = runs or (_RUNS if isinstance(rule, Policy) else _RUNS_IN_PYTHON)
+            with progress_bar(count, "runs") as progress:
+                on_runs = partial(progress, label)
+                outcome = run_testbed(rule, means, steps, count, seed, workers, on_runs, sigma or 0)
+            rows.append(report.Row(label, facts | {"runs": count}, outcome))
     if as_json:
-        print_json(bandit_report.as_list(outcomes))
+        print_json(report.as_list(rows))
     else:
-        title = f"Arms {', '.join(f'{rate:g}' for rate in rates)}; {steps:,} steps; {runs:,} runs"
-        bandit_report.print_report(title, outcomes)
+        noise = f"; sigma {sigma:g}" if sigma else ""
+        report.print_report(f"Arms {', '.join(f'{m:g}' for m in means)}{noise}; {steps:,} steps", rows)
     if csv:
-        bandit_report.save_csv(csv, outcomes)
+        report.save_csv(csv, rows)
     if image:
-        bandit_report.save_image(image, outcomes)
+        report.save_image(image, rows)
 
 
-def _rates(arms: str) -> list[float]:
-    rates = []
+def _policies(
+    names: list[str], values: dict[str, Any]
+) -> dict[str, tuple[dict[str, Any], Policy | CustomPolicy]]:
+    """By label: what to report of each policy, and the policy."""
+    for setting, given in values.items():
+        for value in given or ():
+            new_policy(POLICY_NAMES[0], **{setting: value})  # checks it, whether in use or not
+    found: dict[str, tuple[dict[str, Any], Policy | CustomPolicy]] = {}
+    for typed in names:
+        if ":" in typed:
+            found[typed] = {"policy": typed}, CustomPolicy(typed)
+            continue
+        name = one_of("`policy`", typed.replace("_", "-"), POLICY_NAMES)
+        setting = SETTING_OF.get(name, "")
+        given = values.get(setting) or [None]
+        for value in given:
+            rule = new_policy(name, **{setting: value})
+            facts = {"policy": name} | ({setting: getattr(rule, setting)} if setting else {})
+            found[f"{name} {value}" if len(given) > 1 else name] = facts, rule
+    return found
+
+
+def _means(arms: str, gaussian: bool) -> list[float]:
+    means, (low, high) = [], (-MAX_MEAN, MAX_MEAN) if gaussian else (0, 1)
     for typed in listed(arms):
         try:
-            rate = float(typed)
+            mean = float(typed)
         except ValueError:
-            rate = math.nan
-        if not 0 <= rate <= 1:
-            raise TilegameError(
-                f"each of --arms must be a chance from 0 to 1, not {excerpt(typed)}"
-            )
-        rates.append(rate)
-    check_range("the number of --arms", len(rates), 2, MAX_ARMS)
-    return rates
+            mean = math.nan
+        if not low <= mean <= high:
+            kind = "mean" if gaussian else "chance"
+            message = f"each of `arms` must be a {kind} from {low:,} to {high:,}"
+            raise OptionError(f"{message}, not {excerpt(typed)}")
+        means.append(mean)
+    check_range("the number of `arms`", len(means), 2, MAX_ARMS)
+    return means

@@ -1,16 +1,25 @@
-from ai.registry import AGENTS, agent_name, build_agent
+from ai.registry.agents import AGENTS, AgentOptions, agent_name, build_agent
+from ai.training.runs import chosen_model
+from tilegame.cli.console import waiting
 from tilegame.cli.options import check_seed
+from tilegame.engine import duel as rules
 from tilegame.engine.deal import Deal
-from tilegame.errors import TilegameError, check_range
+from tilegame.errors import OptionError, check_range
+from tilegame.modes.request import daily_request, solo_request, versus_request
+from tilegame.modes.versus import HUMAN, Opponent
 from tilegame.records import MAX_ROUNDS
+from tilegame.tui.launch import launch, require_terminal
 
 
 def play(
     *,
     vs: str | None = None,
+    model: str | None = None,
     rounds: int | None = None,
     endless: bool = False,
     daily: bool = False,
+    timed: bool = False,
+    fair: bool = False,
     new: bool = False,
     seed: int | None = None,
     deal: Deal | None = None,
@@ -20,14 +29,19 @@ def play(
     Parameters
     ----------
     vs
-        Play a match. From easy to hard: random, first-fit, greedy, dqn, heuristic, planner.
-        Also bandit, or your own agent as module:Class.
+        Play a match against level1 to level8, another agent, or your own as module:Class.
+    model
+        The opponent's run or model file. By default it uses the shipped one.
     rounds
         The length of a match; 30 by default.
     endless
         The match goes on until one side is stuck and behind.
     daily
         Today's game, which is the same for everyone. The first try counts.
+    timed
+        You have three minutes, and three seconds more for each line.
+    fair
+        Each hand is drawn again until it can be placed in full.
     new
         Start a new game. The unfinished one stays in your history.
     seed
@@ -35,21 +49,73 @@ def play(
     deal
         classic, as in the original app, or every piece equally often.
     """
-    from tilegame.storage.resume import GameRequest
-    from tilegame.tui.launch import launch, require_terminal
-
     check_seed(seed)
-    check_range("--rounds", rounds, 1, MAX_ROUNDS - 1)
-    if (rounds or endless) and vs is None:
-        raise TilegameError("--rounds and --endless are for a match: add --vs AGENT")
+    check_range("`rounds`", rounds, 1, MAX_ROUNDS - 1)
+    if (rounds or endless or model) and vs is None:
+        raise OptionError("`rounds`, `endless` and `model` are for a match: add `vs` AGENT")
     if rounds and endless:
-        raise TilegameError("give --rounds or --endless, not both")
+        raise OptionError("give `rounds` or `endless`, not both")
     if daily and (vs is not None or seed is not None or deal == "uniform"):
-        raise TilegameError(
-            "--daily is the same for everyone, so it takes no --vs, --seed or --deal"
-        )
-    opponent = None if vs is None else agent_name(vs)
-    if opponent and opponent not in AGENTS:
-        build_agent(opponent)  # a mistake in it is easier to read here than on the game's screen
+        raise OptionError("`daily` is the same for everyone, so it takes no `vs`, `seed` or `deal`")
+    if (timed or fair) and (daily or vs is not None):
+        raise OptionError("`timed` and `fair` are for a solo game: leave out `daily` and `vs`")
+    if vs is not None:
+        against = _opponent(vs, AgentOptions(model, "match"))
+        request = versus_request("match", against, rounds, endless, deal, seed, new)
+    else:
+        request = daily_request(new) if daily else solo_request(deal, seed, new, timed, fair)
     require_terminal("play")
-    launch(GameRequest(opponent, rounds, endless, daily, deal, seed, new))
+    launch(request, deal)
+
+
+def duel(
+    *,
+    vs: str | None = None,
+    model: str | None = None,
+    rounds: int | None = None,
+    new: bool = False,
+    seed: int | None = None,
+    deal: Deal | None = None,
+) -> None:
+    """Take turns with an opponent on one board. An unfinished duel is resumed.
+
+    Parameters
+    ----------
+    vs
+        level1 to level8, human, another agent, or your own as module:Class. By default, the level
+        nearest your rating.
+    model
+        The opponent's run or model file. By default it uses the shipped one.
+    rounds
+        The length of the duel; 10 by default.
+    new
+        Start a new duel. The unfinished one stays in your history.
+    seed
+        Fixes the hands, and marks the duel as assisted.
+    deal
+        classic, as in the original app, or every piece equally often.
+    """
+    check_seed(seed)
+    check_range("`rounds`", rounds, 1, rules.MAX_ROUNDS)
+    is_human = vs is not None and vs.strip().lower() == HUMAN
+    if model and (vs is None or is_human):
+        raise OptionError("`model` is for the agent that `vs` names")
+    if vs is None:
+        from tilegame.storage.stats import suggested_level
+
+        against = Opponent(suggested_level("duel"))
+    else:
+        against = Opponent(HUMAN) if is_human else _opponent(vs, AgentOptions(model, "duel"))
+    require_terminal("duel")
+    launch(versus_request("duel", against, rounds, False, deal, seed, new, vs is None), deal)
+
+
+def _opponent(typed: str, options: AgentOptions) -> Opponent:
+    name, model = agent_name(typed), options.model and str(options.model)
+    if model or name not in AGENTS:
+        with waiting("Loading the opponent"):
+            build_agent(name, options)  # a mistake is easier to read here than on the game's screen
+    if model and name in AGENTS:
+        chosen = chosen_model(model)
+        model = chosen and str(chosen.path.resolve())
+    return Opponent(name, model or None)

@@ -1,47 +1,87 @@
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tilegame.cli.console import print_json
+from ai.training.runs import chosen_model
+from tilegame.cli.console import print_json, progress_bar, waiting
 from tilegame.cli.options import Json
-from tilegame.engine.game import Game
-from tilegame.errors import TilegameError
+from tilegame.engine.duel import Duel
+from tilegame.errors import OptionError, TilegameError
 from tilegame.records import load_record
+from tilegame.tui.launch import launch, require_terminal
+
+if TYPE_CHECKING:
+    from ai.analysis.review import Review
 
 
-def replay(file: Path | None = None, /, *, game: int | None = None, as_json: Json = False) -> None:
-    """Step through a game and review it: a record, or your last game.
+def replay(
+    file: Path | None = None,
+    /,
+    *,
+    game: int | None = None,
+    review: bool = False,
+    model: str | None = None,
+    as_json: Json = False,
+) -> None:
+    """Step through a game with the coach: a record, or your last game.
 
     Parameters
     ----------
     file
-        A game record.
+        A record of a solo game or a duel.
     game
         The number of a saved game, as `tilegame stats` lists them.
+    review
+        With --json, add the coach's verdict on each move. The screen always has it.
+    model
+        A coach that you have trained, for solo games.
     """
     if file and game is not None:
-        raise TilegameError("give a record or --game, not both")
-    played, name, in_play = (load_record(file), file.name, False) if file else _saved_game(game)
+        raise OptionError("give a record or `game`, not both")
+    coach = model and chosen_model(model)
+    with waiting("Replaying the game"):
+        played, name = _load(file, game)
     if as_json:
-        end = played.position
-        moves = len(played.actions)
-        print_json({"score": end.score, "moves": moves, "over": end.over, "board": end.rows})
+        print_json(_summary(played) | (_judged(played, coach.path if coach else None) if review else {}))
         return
-
-    from tilegame.tui.launch import launch, require_terminal
-
     require_terminal("replay", "; --json prints the result without one")
 
     from tilegame.tui.screens.review import ReviewScreen
 
-    launch(lambda: ReviewScreen(played, name, in_play))
+    launch(lambda context: ReviewScreen(context, played, name, coach.path if coach else None))
 
 
-def _saved_game(number: int | None) -> tuple[Game, str, bool]:
+def _load(file: Path | None, number: int | None) -> "tuple[Review, str]":
+    from ai.analysis.review import Review
     from tilegame.storage.games import SavedGames
+    from tilegame.storage.spoilers import moves_safe_to_judge
 
     with closing(SavedGames()) as games:
-        number = games.latest_id() if number is None else number
-        if number is None:
-            raise TilegameError("there is no saved game yet: play one, or name a record")
-        session = games.load(number)
-    return session.game, f"game {number}", session.awaits_player
+        if file:
+            game, opponent, name = load_record(file), None, file.name
+        else:
+            number = games.latest_id() if number is None else number
+            if number is None:
+                raise TilegameError("there is no saved game yet: play one, or name a record")
+            session = games.load(number)
+            game, opponent, name = session.game, session.other_board, f"game {number}"
+        return Review(game, opponent, moves_safe_to_judge(games, game)), name
+
+
+def _summary(review: "Review") -> dict[str, object]:
+    game = review.game
+    end = review.position_at(len(game.actions))
+    summary = {"score": end.score, "moves": len(game.actions), "over": end.over, "board": end.rows}
+    if isinstance(game, Duel):
+        return summary | {"over": game.finished, "scores": game.state.scores}
+    if review.opponent:
+        return summary | {"scores": [end.score, review.opponent.position.score]}
+    return summary
+
+
+def _judged(review: "Review", model: Path | None) -> dict[str, object]:
+    with progress_bar(review.moves, "moves") as report:
+        report("reviewing", 0)
+        for done, _ in enumerate(review.judge(review.new_coach(model)), 1):
+            report("reviewing", done)
+    return review.as_dict()

@@ -1,21 +1,22 @@
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from tilegame.cli.console import new_console, print_json
+from tilegame.cli.console import new_console, print_json, waiting
 from tilegame.cli.options import Json, listed
-from tilegame.engine.bitboard import Bitboard
 from tilegame.engine.pieces import PIECES, Piece, UnknownPieceError, piece_named
-from tilegame.engine.position import Position, hand_of
+from tilegame.engine.position import Position
 from tilegame.engine.rules import SLOTS
 from tilegame.errors import TilegameError
-from tilegame.io.board_text import MAX_BYTES, parse_board
+from tilegame.io.board_text import MAX_BYTES, decode_board
 from tilegame.io.files import read_file, read_limited
+from tilegame.tui.launch import launch, require_terminal
 
 if TYPE_CHECKING:
-    from ai.analysis.coach import Advice
+    from ai.analysis.verdict import Advice
 
 
 def solve(
@@ -32,7 +33,7 @@ def solve(
         A file of ten rows of ten cells, or - for standard input. Filled cells are #, x or 1, and
         empty ones are ., - or 0.
     pieces
-        One to three of the pieces shown below.
+        One to three of the pieces shown below, by name, by size (3x3) or as a picture (##/#.).
     """
     if board is None and not as_json:
         _open_editor()
@@ -42,12 +43,13 @@ def solve(
         raise TilegameError(
             "give a board and one to three pieces, as in: solve board.txt h3 dot v5"
         )
-    hand = hand_of(_pieces_named(names))
-    position = Position(_read_board(board), hand)
+    hand = _pieces_named(names)
+    position = _read_board(board).with_hand(hand)
+    _mark_games_helped(position)
+    with waiting("Thinking. The first time, this compiles the search"):
+        from ai.analysis.coach import Solver
 
-    from ai.analysis.coach import Coach
-
-    advice = Coach().advise(position)
+        advice = Solver().advise(position)
     end = position
     for move in advice.moves:
         end = end.after(move)
@@ -71,8 +73,6 @@ def show_pieces(stderr: bool = False) -> None:
 
 
 def _open_editor() -> None:
-    from tilegame.tui.launch import launch, require_terminal
-
     require_terminal("solve", " for its editor; or give it a board file and pieces")
 
     from tilegame.tui.screens.solve import SolveScreen
@@ -88,21 +88,32 @@ def _pieces_named(names: list[str]) -> list[Piece]:
         raise TilegameError(f"{error}; the 19 pieces are shown above") from error
 
 
-def _read_board(name: str) -> Bitboard:
+def _read_board(name: str) -> Position:
     if name == "-":
-        return parse_board(read_limited(sys.stdin.buffer, MAX_BYTES, "the board on standard input"))
+        content = read_limited(sys.stdin.buffer, MAX_BYTES, "the board on standard input")
+        return Position.from_text(decode_board(content))
     if name in map(str, PIECES) and not Path(name).exists():
         raise TilegameError(f"the board comes before the pieces, as in: solve board.txt {name}")
     content = read_file(Path(name), MAX_BYTES, "board")
     try:
-        return parse_board(content)
+        return Position.from_text(decode_board(content))
     except TilegameError as error:
         raise TilegameError(f"{name}: {error}") from error
 
 
+def _mark_games_helped(position: Position) -> None:
+    from tilegame.storage.games import SavedGames
+    from tilegame.storage.spoilers import holders
+
+    with closing(SavedGames()) as games:
+        for number in holders(games, position):
+            games.mark_assisted(number)
+            print(f"Game {number} holds this hand, so it is now marked assisted.", file=sys.stderr)
+
+
 def _print_plan(position: Position, advice: "Advice") -> None:
-    from tilegame.render.board import BoardPicture, describe
-    from tilegame.render.lines import printable, side_by_side
+    from tilegame.render.lines import printable
+    from tilegame.render.plan import draw_filmstrip, plan_in_words
     from tilegame.render.style import console_style
 
     console = new_console()
@@ -110,17 +121,9 @@ def _print_plan(position: Position, advice: "Advice") -> None:
     if not advice.complete:
         most = " This scores the most:" if advice.moves else " No piece fits."
         console.print(f"The hand cannot be placed in full.{most}", style="bold")
-    for number, move in enumerate(advice.moves, 1):
-        after, lines = position.after(move), position.lines_cleared_by(move)[1]
-        cleared = f", clearing {lines} line{'s' * (lines > 1)}" if lines else ""
-        console.print(
-            f"{number}. {describe(position, move)}{cleared}: +{after.score - position.score}"
-        )
-        boards = (
-            BoardPicture(position, style).ghost(move, str(number)).draw(1, "place"),
-            BoardPicture(after, style).draw(1, "after"),
-        )
-        console.print(printable(side_by_side(boards, 2), style))
-        position = after
+    for step, move in zip(plan_in_words(position, advice.moves), advice.moves, strict=True):
+        written = f"{position.piece(move.slot)} at row {move.row}, column {move.col}"
+        console.print(f"{step}  [{written}]")
     if advice.moves:
-        console.print("Rows and columns count from 0, to the top left corner of the piece's box.")
+        console.print(printable(draw_filmstrip(position, advice.moves, style, console.width), style))
+        console.print("In brackets is each move as a record has it, counting from 0.", style=style.muted)

@@ -1,9 +1,13 @@
 from contextlib import closing
+from typing import TYPE_CHECKING
 
-from tilegame.cli.console import new_console, print_json
+from tilegame.cli.console import new_console, new_table, print_json
 from tilegame.cli.options import Json
 from tilegame.errors import check_range
 from tilegame.records import record_text
+
+if TYPE_CHECKING:
+    from tilegame.storage.games import SavedGames
 
 
 def stats(*, last: int = 10, export: int | None = None, as_json: Json = False) -> None:
@@ -16,44 +20,49 @@ def stats(*, last: int = 10, export: int | None = None, as_json: Json = False) -
     export
         Print the game with this number as a record.
     """
-    from tilegame.render import stats as drawing
-    from tilegame.render.lines import printable
-    from tilegame.render.style import console_style
+    from ai.registry.levels import RATINGS
     from tilegame.storage import stats as saved
     from tilegame.storage.games import SavedGames
 
-    check_range("--last", last, 1, 1_000_000)
+    check_range("`last`", last, 1, 1_000_000)
     with closing(SavedGames()) as games:
         if export is not None:
-            print(record_text(games.load(export).game), end="")
-            return
-        count, bests, history = (
-            saved.game_count(games),
-            saved.bests(games),
-            saved.history(games, last),
-        )
-        standings = saved.standings(games), saved.standings(games, assisted=True)
-        scores = saved.recent_scores(games, 60)
-    if as_json:
-        print_json(
-            {
-                "games": count,
-                "bests": [best._asdict() for best in bests],
-                "opponents": {name: record._asdict() for name, record in standings[0].items()},
-                "history": [entry._asdict() for entry in history],
-            }
-        )
-    elif not count:
-        print("No games yet. Start one with `tilegame play`.")
-    else:
-        console = new_console()
-        style = console_style(console)
-        chart = drawing.draw_score_chart(scores, 60, 5, style)
-        lines = [
-            *drawing.draw_bests(bests, style),
-            *(drawing.draw_standings(*standings, style) if any(standings) else []),
-            *([*chart, []] if chart else []),
-            *drawing.draw_history(history, style),
-        ]
-        console.print(printable(lines, style), crop=False)
-        print("\nReview one with `tilegame replay --game N`; export it with `--export N`.")
+            session = games.load(export)
+            print(record_text(session.game, with_seed=not session.hides_future), end="")
+        elif as_json:
+            standings = {kind: saved.standings(games, kind).items() for kind in RATINGS}
+            print_json(
+                {
+                    "games": saved.game_count(games),
+                    "bests": [best._asdict() for best in saved.bests(games)],
+                    "opponents": {name: record._asdict() for name, record in standings["match"]},
+                    "duels": {name: record._asdict() for name, record in standings["duel"]},
+                    "ratings": {kind: saved.rating(games, kind)._asdict() for kind in RATINGS},
+                    "history": [entry._asdict() for entry in saved.history(games, last)],
+                }
+            )
+        elif not saved.game_count(games):
+            print("No games yet. Start one with `tilegame play`.")
+        else:
+            _print_stats(games, last)
+
+
+def _print_stats(games: "SavedGames", last: int) -> None:
+    from tilegame.render import stats as tables
+    from tilegame.render.lines import printable
+    from tilegame.render.style import console_style
+    from tilegame.storage import stats as saved
+
+    console = new_console()
+    style = console_style(console)
+    console.print(new_table(*tables.bests_table(saved.bests(games))), "")
+    for kind in ("match", "duel"):
+        if saved.has_played(games, kind):
+            console.print(tables.rating_line(kind, saved.rating(games, kind)))
+            records = (saved.standings(games, kind, assisted) for assisted in (False, True))
+            console.print(new_table(*tables.opponents_table(kind, *records)), "")
+    for ranking in saved.rankings_played(games)[:1]:
+        charts = tables.draw_trends(ranking, saved.finished_games(games, ranking, 60), 72, 8, style)
+        console.print(printable([*charts, []], style))
+    console.print(new_table(*tables.history_table(saved.history(games, last))))
+    print("\nReview one with `tilegame replay --game N`; export it with `--export N`.")

@@ -2,24 +2,31 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from tilegame.cli.console import new_console, new_table, progress_bar
+from tilegame.cli.console import new_console, new_table, progress_bar, say
 from tilegame.engine.deal import DEALS
 from tilegame.errors import check_range
 from tilegame.io.files import write_csv
 
 if TYPE_CHECKING:
-    from ai.dqn.study import Result
+    from ai.api.study import Result
 
 Results = dict[str, "list[Result]"]
 
 
 def study(
-    *, steps: int = 4_000, seeds: int = 3, games: int = 2_000, out: Path | None = None
+    *,
+    variant: list[str] | None = None,
+    steps: int = 4_000,
+    seeds: int = 3,
+    games: int = 2_000,
+    out: Path | None = None,
 ) -> None:
-    """Train the DQN with each part of its recipe taken away, and compare. About 25 minutes.
+    """Train each learner with one thing changed, and compare. About 20 minutes.
 
     Parameters
     ----------
+    variant
+        Run only the row with this name. Repeat for more.
     steps
         Updates in each run.
     seeds
@@ -29,15 +36,15 @@ def study(
     out
         A new folder for the table and plots. By default it goes in your data folder.
     """
-    check_range("--steps", steps, 1, 10**9)
-    check_range("--seeds", seeds, 1, 1_000)
-    check_range("--games", games, 1, 10**7)
+    check_range("`steps`", steps, 1, 10**9)
+    check_range("`seeds`", seeds, 1, 1_000)
+    check_range("`games`", games, 1, 10**7)
 
-    from ai.dqn.study import VARIANTS, run_variant
-    from tilegame.storage.runs import claim_run_folder
+    from ai.api.study import VARIANTS, run_variant, variant_name
+    from ai.training.runs import claim_folder
 
-    folder = claim_run_folder("study", out)
-    variants = {name: changes for group in VARIANTS.values() for name, changes in group.items()}
+    variants = {name: VARIANTS[name] for name in map(variant_name, variant or VARIANTS)}
+    folder = claim_folder("study", out)
     results: Results = {}
     with progress_bar(len(variants) * seeds, "runs") as report:
         for name, changes in variants.items():
@@ -49,7 +56,7 @@ def study(
     _save_curves(folder / "study.png", results)
     headings = "variant", *(heading for deal in DEALS for heading in (deal, "range"))
     new_console().print(new_table(headings, (_row(*item) for item in results.items())))
-    print(f"\nEach run's scores and the learning curves are in {folder}")
+    say(f"\nEach run's scores and the learning curves are in {folder}")
 
 
 def _row(name: str, runs: "list[Result]") -> list[str]:
@@ -70,7 +77,7 @@ def _save_scores(path: Path, results: Results) -> None:
 
 
 def _save_curves(path: Path, results: Results) -> None:
-    from ai.dqn.study import VARIANTS
+    from ai.api.study import GROUPS
     from tilegame.cli.reports.plots import Panel, Series, save_plot
 
     def mean_curve(name: str) -> Series:
@@ -79,8 +86,11 @@ def _save_curves(path: Path, results: Results) -> None:
             name, steps, [fmean(run.curve[step] for run in results[name]) for step in steps]
         )
 
-    panels = [
-        Panel(title, "step", [mean_curve(name) for name in dict.fromkeys(["our recipe", *group])])
-        for title, group in VARIANTS.items()
-    ]
-    save_plot(path, panels)
+    panels = []
+    for title, group in GROUPS.items():
+        reference = [variant.method for variant in group.values()][:1]
+        names = [name for name in dict.fromkeys([*reference, *group]) if name in results]
+        if series := [mean_curve(name) for name in names if results[name][0].curve]:
+            panels.append(Panel(title, "steps", series, log=True))
+    if panels:
+        save_plot(path, panels)

@@ -1,72 +1,84 @@
-from dataclasses import asdict, fields, replace
+from dataclasses import Field, asdict, field, fields, make_dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from ai.dqn.settings import DqnSettings
-from ai.training.settings import RunSettings
-from tilegame.engine.rng import fresh_seed
-from tilegame.errors import TilegameError
+from ai.registry.trainers import METHODS
+from tilegame.cli.console import waiting
+from tilegame.cli.options import listed
+from tilegame.errors import OptionError, excerpt
+
+
+def _option(name: str, uses: dict[str, Field[Any]]) -> Any:
+    """A setting as an option. None stands for one that is not given."""
+    first = next(iter(uses.values()))
+    defaults = {method: str(each.default).strip("()").lower() for method, each in uses.items()}
+    usual = " or ".join(dict.fromkeys(defaults.values()))
+    choices = " or ".join(first.metadata["choices"])
+    notes = first.metadata["help"], choices and f"Either {choices}."
+    text = " ".join([*filter(None, notes), *[f"Default: {usual}."] * (first.default is not None)])
+    group = "Any run" if len(uses) == len(METHODS) else f"--method {' or '.join(uses)}"
+    kind = list[str] if name == "hidden" else str if choices else first.type
+    parameter = Parameter(help=text, group=group, negative_bool="no-", consume_multiple=kind == list[str])
+    return Annotated[kind | None, parameter]  # type: ignore[operator]
+
+
+def _settings_as_options() -> type:
+    uses: dict[str, dict[str, Field[Any]]] = {}
+    for method, entry in METHODS.items():
+        for each in fields(entry.settings):
+            if each.metadata["help"]:
+                uses.setdefault(each.name, {})[method] = each
+    return make_dataclass("Settings", [(n, _option(n, u), field(default=None)) for n, u in uses.items()])
+
+
+if TYPE_CHECKING:
+    Settings = Any
+else:
+    Settings = _settings_as_options()
 
 
 def train(
     *,
-    agent: Literal["dqn", "planner"] | None = None,
+    method: str | None = None,
+    agent: str | None = None,
     out: Path | None = None,
     resume: Path | None = None,
+    seeds: int = 1,
     device: Literal["cpu", "cuda", "mps"] = "cpu",
-    settings: Annotated[
-        DqnSettings | None, Parameter(name="*", group="Settings", negative_bool="no-")
-    ] = None,
+    settings: Annotated[Settings | None, Parameter(name="*")] = None,
 ) -> None:
     """Train an agent, for five minutes by default. Ctrl+C saves the run.
 
     Parameters
     ----------
+    method
+        For the DQN: dqv, the default and the stronger, or textbook, as a course teaches it.
     agent
-        dqn by default. Of the settings, planner takes --minutes, --steps, --seed and --deal.
+        dqn by default. Also planner, duel or coach, which take only the settings of any run.
     out
-        A new folder for the run. By default it goes in your data folder.
+        A new folder for the run. Without one it goes in your data folder, and becomes the model
+        that `--agent dqn` means.
     resume
-        Go on with the run in this folder, with the settings that it has.
+        Go on with this run. With --out, train it further in a new folder.
+    seeds
+        Make this many runs, each with the next seed.
     device
         Where torch does the DQN's matrix products.
     """
-    from ai.training.run_folder import SETTINGS_OF, RunFolder
-    from tilegame.cli.reports.training import new_trainer, run_training
-    from tilegame.storage.runs import claim_run_folder
+    given = {k: v for k, v in asdict(settings).items() if v is not None} if settings else {}
+    if "hidden" in given:
+        given["hidden"] = [_size(size) for typed in given["hidden"] for size in listed(typed)]
+    with waiting("Getting ready"):
+        from ai.api.training import plan_runs
+        from tilegame.cli.reports.training import run_all
 
-    usual = asdict(DqnSettings())
-    changed = {k: v for k, v in asdict(settings or DqnSettings()).items() if v != usual[k]}
-    if resume:
-        if out:
-            raise TilegameError("--resume goes on in the run's own folder, so it takes no --out")
-        folder = RunFolder(resume)
-        kind, chosen = folder.load_settings()
-        _check_unchanged({"agent": agent or kind, **changed}, {"agent": kind, **asdict(chosen)})
-        trainer = new_trainer(chosen, device)
-    else:
-        kind = agent or "dqn"
-        chosen = _settings_for(kind, SETTINGS_OF[kind], changed)
-        trainer = new_trainer(chosen, device)
-        folder = RunFolder(claim_run_folder(kind, out))
-        folder.save_settings(kind, chosen)
-    run_training(kind, trainer, chosen, folder, resuming=resume is not None)
+        builders = plan_runs(method, agent, out, resume, device, seeds, given)
+    run_all(builders)
 
 
-def _option(setting: str) -> str:
-    return f"--{setting.replace('_', '-')}"
-
-
-def _settings_for(agent: str, kind: type[RunSettings], changed: dict[str, object]) -> RunSettings:
-    for setting in changed.keys() - {field.name for field in fields(kind)}:
-        raise TilegameError(f"{_option(setting)} is for --agent dqn, not {agent}")
-    settings = kind(**changed)  # type: ignore[arg-type]
-    return replace(settings, seed=fresh_seed()) if settings.seed is None else settings
-
-
-def _check_unchanged(given: dict[str, object], saved: dict[str, object]) -> None:
-    for setting, value in given.items():
-        if value != saved.get(setting):
-            raise TilegameError(f"--resume keeps the run's settings: leave out {_option(setting)}")
+def _size(typed: str) -> int:
+    if not (typed.isdecimal() and len(typed) < 20):
+        raise OptionError(f"`hidden` must be whole numbers, as in 128 128, not {excerpt(typed)}")
+    return int(typed)

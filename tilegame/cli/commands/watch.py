@@ -1,14 +1,12 @@
-from tilegame.cli.options import (
-    AgentNames,
-    BanditArms,
-    BanditPolicy,
-    Models,
-    build_agents,
-    check_seed,
-)
+from typing import Literal
+
+from tilegame.cli.console import waiting
+from tilegame.cli.options import AgentNames, BanditOptions, Models, build_agents, check_seed
+from tilegame.engine import duel
 from tilegame.engine.deal import Deal
 from tilegame.engine.rng import fresh_seed
-from tilegame.errors import check_range
+from tilegame.errors import OptionError, check_range
+from tilegame.tui.launch import launch, require_terminal
 
 MAX_AGENTS = 8
 
@@ -17,28 +15,42 @@ def watch(
     *,
     agent: AgentNames = ["dqn"],  # noqa: B006 - never changed, and shown as the default in --help
     model: Models = None,
-    policy: BanditPolicy = None,
-    arms: BanditArms = None,
+    mode: Literal["solo", "duel"] = "solo",
+    rounds: int | None = None,
     seed: int | None = None,
     deal: Deal = "classic",
+    bandit: BanditOptions | None = None,
 ) -> None:
-    """Watch agents play, side by side on the same hands.
+    """Watch agents play, side by side on the same hands, or two of them in a duel.
 
     Parameters
     ----------
+    mode
+        A duel needs two agents.
+    rounds
+        The length of a duel; 10 by default.
     seed
         Fixes the hands of every game.
     deal
         classic, as in the original app, or every piece equally often.
     """
-    from tilegame.tui.launch import launch, require_terminal
-
     check_seed(seed)
     check_range("the number of agents", len(agent), 1, MAX_AGENTS)
-    agents = build_agents(agent, model, policy, arms)
+    check_range("`rounds`", rounds, 1, duel.MAX_ROUNDS)
+    if mode == "duel" and len(agent) != 2:
+        raise OptionError("a duel needs two agents: give `agent` twice")
+    if rounds and mode != "duel":
+        raise OptionError("`rounds` is for `mode` duel")
+    length = rounds or duel.DEFAULT_ROUNDS if mode == "duel" else None
+    with waiting("Loading the agents"):
+        agents = build_agents(agent, model, bandit, mode, length)
     require_terminal("watch", "; `tilegame eval` measures agents without one")
 
-    from tilegame.tui.screens.watch import WatchScreen
+    from tilegame.tui.screens.watch import RaceScreen
+    from tilegame.tui.screens.watch_duel import DuelWatchScreen
 
-    names, series = [agent.name for agent in agents], fresh_seed() if seed is None else seed
-    launch(lambda: WatchScreen(names, lambda: agents, deal, series))
+    series = fresh_seed() if seed is None else seed
+    if length:
+        launch(lambda context: DuelWatchScreen(context, lambda: agents, deal, series, length))
+    else:
+        launch(lambda context: RaceScreen(context, len(agents), lambda: agents, deal, series))

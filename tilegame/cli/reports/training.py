@@ -1,113 +1,119 @@
-"""One training run as the user meets it: live progress, Ctrl+C, and the closing report."""
+"""Training as the user meets it: live progress, Ctrl+C, and the closing report."""
 
-import os
 import shlex
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
-from ai.dqn.settings import DqnSettings
-from ai.evaluation.runner import EvalConfig, evaluate, mean_score
-from ai.registry import BASELINES, build_agent
-from ai.training.loop import Metrics, Trainer, Training
-from ai.training.run_folder import RunFolder
-from ai.training.settings import RunSettings
-from tilegame.cli.console import new_console
+from ai.api.training import Run
+from ai.evaluation.comparison import Comparison
+from ai.evaluation.config import thread_count
+from ai.evaluation.runner import mean_score
+from ai.registry.agents import AgentOptions, build_agent
+from ai.training.runs import current_dqn
+from tilegame.cli.console import new_console, say, waiting
 from tilegame.cli.reports.dashboard import Dashboard, log_line
 from tilegame.cli.reports.evaluation import print_report
 from tilegame.cli.reports.plots import Panel, Series, save_plot
 from tilegame.engine.rng import FINAL_TEST, VALIDATION, fold_in
 from tilegame.errors import TilegameError
-from tilegame.modes.match import DEFAULT_ROUNDS
-from tilegame.storage.runs import note_finished_dqn_run
 
-_TEST_GAMES, _TEST_ROUNDS, _LONGEST_GAME = 1_000, 100_000, 5_000
+_CURVES = {"td_error": "TD error", "mean_q": "Mean Q", "loss": "Loss"}
 
 
-def new_trainer(settings: RunSettings, device: str) -> Trainer:
-    if isinstance(settings, DqnSettings):
-        from ai.dqn.trainer import DqnTrainer
-
-        return DqnTrainer(settings, device)
-    if device != "cpu":
-        raise TilegameError("--device is for --agent dqn: the planner trains on the CPU")
-
-    from ai.planner.trainer import PlannerTrainer
-
-    return PlannerTrainer(settings)
-
-
-def run_training(
-    agent: str, trainer: Trainer, settings: RunSettings, folder: RunFolder, resuming: bool
-) -> None:
-    training, path = Training(trainer, settings, folder), shlex.quote(str(folder.path))
-    if resuming:
-        training.resume()
-    if training.progress.finished:
-        print(f"This run has already finished, after {training.progress.steps:,} steps.")
-    else:
-        print(f"Training {agent} with seed {settings.seed} in {folder.path}", flush=True)
-        print("Getting ready. The first time, compiling takes half a minute.", flush=True)
-        _train(agent, training)
-    if not training.progress.finished:
-        print(f"Saved at step {training.progress.steps:,}. Go on with:")
-        print(f"  tilegame train --resume {path}")
-        raise KeyboardInterrupt
-    if agent == "dqn":
-        note_finished_dqn_run(folder.path)
-    _print_final_test(agent, training)
-    model = "" if agent == "dqn" else f" --model {path}"
-    print(f"\nThe run is in {folder.path}. Watch it play:\n  tilegame watch --agent {agent}{model}")
-
-
-def _train(agent: str, training: Training) -> None:
-    measure = "Mean score" if agent == "dqn" else f"Points in a {DEFAULT_ROUNDS}-round match"
-    console, settings = new_console(), training.settings
-    with _stopping_on_signals(training):
-        limit = _LONGEST_GAME if agent == "dqn" else DEFAULT_ROUNDS
-        config = EvalConfig(
-            settings.deal, fold_in(settings.seed or 0, VALIDATION), 400, round_limit=limit
-        )
-        baselines = {name: mean_score(build_agent(name), config) for name in BASELINES}
-        if console.is_terminal:
-            Dashboard(training, measure, baselines, console).run()
+def run_all(builders: Sequence[Callable[[], Run]]) -> None:
+    for build in builders:
+        with waiting("Getting ready"):
+            run = build()
+        path = run.training.folder.path
+        whole = path.parent if len(builders) > 1 else path
+        if run.training.progress.finished:
+            say(f"The run in {path} has already finished, after {run.training.progress.steps:,} steps.")
         else:
-            training.run(lambda row: print(log_line(training, row), flush=True))
-    if checks := training.progress.checks:
-        _save_curve(training.folder, checks, measure, baselines)
+            _train(run, whole)
+        _print_final_test(run)
+    say(f"\nThe run is in {whole}.")
+    if len(builders) > 1:
+        say(f"Compare it, as one row with its spread:\n  tilegame runs compare {_quoted(whole)}")
+    _print_next_steps(run, path)
 
 
-@contextmanager
-def _stopping_on_signals(training: Training) -> Iterator[None]:
-    """Stop between two steps: a KeyboardInterrupt could land in the middle of one."""
-    numbers = signal.SIGINT, signal.SIGTERM
-    previous = [signal.signal(number, lambda *_: training.stop()) for number in numbers]
+def _quoted(path: Path) -> str:
+    return shlex.quote(str(path))
+
+
+def _train(run: Run, whole: Path) -> None:
+    training, console = run.training, new_console()
+    say(f"Training {run.name} with seed {run.settings.seed} in {training.folder.path}")
+    if run.migration:
+        say(run.migration.note)
     try:
-        yield
-    finally:
-        for number, handler in zip(numbers, previous, strict=True):
-            signal.signal(number, handler)
+        if console.is_terminal:
+            with waiting("Getting ready. The first time, this compiles the game"):
+                dashboard = Dashboard(training, run.method, _baselines(run), console)
+            with dashboard.live():
+                run.train()
+        else:
+            run.train(lambda row: say(log_line(training, row)))
+    except KeyboardInterrupt:
+        say(f"Saved at step {training.progress.steps:,}. Go on with:")
+        say(f"  tilegame train --resume {_quoted(whole)}")
+        raise
+    with waiting("Drawing the curves"):
+        _save_curves(run)
+    for note in training.notes:
+        say(note)
 
 
-def _save_curve(
-    folder: RunFolder, checks: list[Metrics], measure: str, baselines: dict[str, float]
-) -> None:
+def _baselines(run: Run) -> dict[str, float]:
+    if not (config := run.method.validation):
+        return {}
+    config = replace(config, deal=run.settings.deal, seed=fold_in(run.settings.seed or 0, VALIDATION))
+    return {name: mean_score(build_agent(name), config) for name in run.method.baselines}
+
+
+def _save_curves(run: Run) -> None:
+    checks = run.training.progress.checks
+
     def series(name: str) -> list[Series]:
-        return [Series("", [row["step"] for row in checks], [row[name] for row in checks])]
+        rows = [row for row in checks if name in row]
+        return [Series("", [row["step"] for row in rows], [row[name] for row in rows])]
 
-    panels = (
-        Panel(measure, "step", series("score"), baselines),
-        Panel("Loss", "step", series("loss")),
-    )
-    save_plot(folder.curve, panels)
+    scores = Panel(run.method.measure, "steps", series("score"), _baselines(run), run.method.log_scale)
+    others = [Panel(title, "steps", series(name)) for name, title in _CURVES.items()]
+    try:
+        save_plot(run.training.folder.curve, [scores, *(p for p in others if p.series[0].xs)])
+    except TilegameError as error:
+        run.training.notes.append(f"The curves were not saved: {error}.")
 
 
-def _print_final_test(agent: str, training: Training) -> None:
-    settings = training.settings
-    seed = fold_in(settings.seed or 0, FINAL_TEST) % 10**12
-    config = EvalConfig(settings.deal, seed, _TEST_GAMES, round_limit=_LONGEST_GAME)
-    if agent == "planner":
-        config = EvalConfig(settings.deal, seed, rounds=_TEST_ROUNDS)
-    players = [*map(build_agent, BASELINES), training.trainer.agent(training.best_model)]
-    print(f"\nTrained for {training.progress.steps:,} steps. On hands that it has never seen:")
-    print_report([evaluate(player, config, os.cpu_count() or 1) for player in players], config)
+def _print_final_test(run: Run) -> None:
+    method, steps = run.method, run.training.progress.steps
+    if not method.test:
+        say(f"\nTrained for {steps:,} steps.")
+        return
+    seed = fold_in(run.settings.seed or 0, FINAL_TEST) % 10**12
+    config = replace(method.test, deal=run.settings.deal, seed=seed)
+    options = AgentOptions(run.training.folder.model, config.mode, config.max_rounds)
+    with waiting("Testing the model"):
+        learner = build_agent(method.player or method.agent, options)
+        learner.source = ""
+        comparison = Comparison([*map(build_agent, method.baselines), learner], config)
+        comparison.run(thread_count(None))
+    say(f"\nTrained for {steps:,} steps. On hands that it has never seen:")
+    results = comparison.results()
+    print_report([replace(r, details={}) for r in results] if config.mode == "solo" else results, config)
+
+
+def _print_next_steps(run: Run, path: Path) -> None:
+    use = run.method.use.format(agent=run.method.agent, model=_quoted(path))
+    if run.method.agent == "dqn":
+        with suppress(TilegameError):
+            chosen = current_dqn()
+            if chosen and chosen.path.resolve() == run.training.folder.model.resolve():
+                say("`--agent dqn` now means this run. Watch it play:\n  tilegame watch --agent dqn")
+                return
+            say(f"`--agent dqn` still means {chosen.source if chosen else 'the shipped model'}.")
+            say(f"To make it mean this run:\n  tilegame runs use {_quoted(path)}")
+    say(f"See it at work:\n  {use}")

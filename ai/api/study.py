@@ -1,0 +1,99 @@
+"""The study: what each part of a learner is worth, at an equal number of updates."""
+
+from contextlib import closing
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from ai.agent import Agent
+from ai.core.custom_agent import CustomAgent
+from ai.registry.agents import build_agent
+from ai.registry.trainers import METHODS
+from tilegame.engine.rng import FINAL_TEST, fold_in
+from tilegame.errors import TilegameError, excerpt
+
+_CURVE_POINTS = 6
+
+
+class Variant(NamedTuple):
+    method: str
+    changes: dict[str, Any] = {}
+    """The one setting that differs from the method's defaults."""
+
+
+GROUPS = {
+    "Textbook DQN": {
+        "textbook": Variant("textbook"),
+        "textbook, no replay": Variant("textbook", {"replay": False}),
+        "textbook, no mask in the target": Variant("textbook", {"mask_target": False}),
+        "textbook, no target network": Variant("textbook", {"target_step": 1}),
+        "textbook, shaped reward": Variant("textbook", {"reward": "tidiness"}),
+        "shaped reward, no network": Variant("no network"),
+    },
+    "The default learner's signal": {
+        "dqv": Variant("dqv"),
+        "no ranking loss": Variant("dqv", {"ranking": 0}),
+        "no credit for size": Variant("dqv", {"size_credit": 0}),
+        "positions weighed alike": Variant("dqv", {"weigh_positions": False}),
+        "no replay": Variant("dqv", {"replay": False}),
+    },
+    "What its network sees": {
+        "board not turned": Variant("dqv", {"turn_board": False}),
+        "hand not sorted": Variant("dqv", {"sort_hand": False}),
+        "random start": Variant("dqv", {"wired_start": False}),
+    },
+    "Architecture": {
+        "relu": Variant("dqv", {"activation": "relu"}),
+        "hidden 32, 32": Variant("dqv", {"hidden": (32, 32)}),
+        "hidden 256, 256": Variant("dqv", {"hidden": (256, 256)}),
+        "afterstate network": Variant("example"),
+    },
+}
+VARIANTS = {name: variant for group in GROUPS.values() for name, variant in group.items()}
+
+
+class Result(NamedTuple):
+    scores: dict[str, float]
+    """By deal."""
+    curve: dict[int, float]
+    """Validation score by step."""
+
+
+def variant_name(typed: str) -> str:
+    """Letter case and punctuation do not count."""
+    for name in VARIANTS:
+        if list(filter(str.isalnum, name)) == list(filter(str.isalnum, typed.lower())):
+            return name
+    raise TilegameError(f"there is no variant {excerpt(typed)}: choose from {'; '.join(VARIANTS)}")
+
+
+def run_variant(variant: Variant, steps: int, seed: int, games: int) -> Result:
+    """Train on the classic deal, then score the last model on fresh games of each deal."""
+    from ai.evaluation.config import EvalConfig
+    from ai.evaluation.runner import mean_score
+    from tilegame.engine.deal import DEALS
+
+    agent, curve = _trained(variant, steps, seed)
+    if variant.method == "example":
+        games = max(1, games // 20)  # it plays through torch, a move at a time
+    configs = {deal: EvalConfig(deal, fold_in(seed, FINAL_TEST), games) for deal in DEALS}
+    return Result({deal: mean_score(agent, config, 2) for deal, config in configs.items()}, curve)
+
+
+def _trained(variant: Variant, steps: int, seed: int) -> tuple[Agent, dict[int, float]]:
+    from ai.dqn.agent import DqnAgent
+
+    if variant.method == "no network":
+        return build_agent("tidiness"), {}
+    if variant.method == "example":
+        example = import_module("tilegame.examples.afterstate_td")
+        return CustomAgent(example.train(max(1, steps // example.UPDATES_A_STEP), seed)), {}
+    method, curve = METHODS[variant.method], {}
+    checks = {steps * point // _CURVE_POINTS for point in range(1, _CURVE_POINTS + 1)}
+    settings = method.settings(steps=steps, seed=seed, **variant.changes)
+    with closing(method.new_trainer(settings, "cpu")) as trainer:
+        trainer.warm_up()
+        for step in range(steps):
+            trainer.step(step, step / steps)
+            if step + 1 in checks:
+                curve[step + 1] = trainer.validate(trainer.model(), steps // 4)["score"]
+        return DqnAgent(trainer.model()), curve

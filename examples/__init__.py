@@ -1,0 +1,1 @@
+"""Programs that use nothing but the public API. They ship as `tilegame.examples`."""

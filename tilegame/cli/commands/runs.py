@@ -1,0 +1,93 @@
+from pathlib import Path
+
+from ai.evaluation.config import MAX_SCORES
+from tilegame.cli.console import new_console, new_table, print_json, say, waiting
+from tilegame.cli.options import Json, check_seed
+from tilegame.errors import check_range
+
+MAX_COMPARED = 26
+
+
+def runs(*, as_json: Json = False) -> None:
+    """List your training runs, choose the one that `--agent dqn` means, or compare them."""
+    from ai.api.runs import list_runs
+
+    found = list_runs()
+    if as_json:
+        print_json([run._asdict() for run in found])
+        return
+    if found:
+        rows = (
+            (
+                f"{'*' if run.is_dqn else ' '} {run.name}",
+                run.method or "?",
+                f"{run.steps:,}",
+                f"{run.seconds / 60:.1f}",
+                "-" if run.score is None else f"{run.score:,.0f}",
+                "damaged" if run.problem else "finished" if run.finished else "unfinished",
+            )
+            for run in found
+        )
+        new_console().print(new_table(("  run", "method", "steps", "minutes", "score", "state"), rows))
+        say("\nA score is that of the run's last quick check. `tilegame runs compare` measures it.")
+    else:
+        say("There are no runs yet. Make one with `tilegame train`.")
+    _say_what_dqn_means()
+
+
+def _say_what_dqn_means() -> None:
+    from ai.training.runs import current_dqn
+
+    chosen = current_dqn()
+    say(f"`--agent dqn` means {chosen.source if chosen else 'the shipped model'}.")
+
+
+def use(run: str, /) -> None:
+    """Choose the model that `--agent dqn` means.
+
+    Parameters
+    ----------
+    run
+        A run's name or folder, or shipped.
+    """
+    from ai.api.runs import use_run
+
+    with waiting("Checking the model"):
+        use_run(run)
+    _say_what_dqn_means()
+
+
+def compare(
+    *run: str, games: int = 500, seed: int = 0, image: Path | None = None, as_json: Json = False
+) -> None:
+    """Show the settings that differ, the scores on the same hands, and the learning curves.
+
+    Parameters
+    ----------
+    run
+        Names or folders of runs. A folder made by `--seeds` is one row.
+    games
+        How many games score each model.
+    seed
+        Fixes the hands of those games.
+    image
+        Draw the curves to this .png, .svg or .pdf file.
+    """
+    from ai.api.runs import load_groups
+    from tilegame.cli.reports import runs as report
+    from tilegame.cli.reports.plots import image_format, save_plot
+
+    check_range("the number of runs", len(run), 1, MAX_COMPARED)
+    check_range("`games`", games, 1, MAX_SCORES)
+    check_seed(seed)
+    if image:
+        image_format(image)
+    with waiting("Playing each model"):
+        groups = load_groups(run, games, seed)
+    if as_json:
+        print_json(report.as_list(groups))
+    else:
+        report.print_report(groups)
+    if image:
+        with waiting("Drawing the curves"):
+            save_plot(image, [report.curves(groups)])
