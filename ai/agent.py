@@ -1,5 +1,6 @@
 """What an agent is, and the game loops that play it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -74,14 +75,28 @@ class Agent:
         return {}
 
 
+def distinct_labels(agents: Sequence[Agent]) -> list[str]:
+    """Each agent's name, with its source, and then a number, where that tells two apart."""
+    names = Counter(agent.name for agent in agents)
+    labels = [agent.label if names[agent.name] > 1 else agent.name for agent in agents]
+    return [
+        f"{label} #{labels[: n + 1].count(label)}" if labels.count(label) > 1 else label
+        for n, label in enumerate(labels)
+    ]
+
+
 def begin_game(agent: Agent, dealer: Dealer, player: int = 0) -> None:
     seed = agent_seed(dealer.seed or 0)
     agent.begin(fold_in(seed, 0) if player else seed)
 
 
 def play_game(agent: Agent, dealer: Dealer, position: Position) -> Iterator[Step]:
-    """The steps of a game from a position on, each played as it is asked for."""
     begin_game(agent, dealer)
+    yield from play_on(agent, dealer, position)
+
+
+def play_on(agent: Agent, dealer: Dealer, position: Position) -> Iterator[Step]:
+    """The steps of a game that the agent has begun, each played as it is asked for."""
     while position.hand and not position.over:
         step = take_step(dealer, position, agent.choose(position))
         agent.observe(step)

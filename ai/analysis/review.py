@@ -98,7 +98,7 @@ class Review:
     def leads(self) -> list[int]:
         """The first player's lead after each move, or nothing in a solo game."""
         if isinstance(self.game, Duel):
-            return [turn.after.scores[0] - turn.after.scores[1] for turn in self.game.turns]
+            return self.game.leads()
         return match_leads(self.game, self.opponent) if self.opponent else []
 
     def as_dict(self) -> dict[str, Any]:

@@ -7,12 +7,12 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from ai.agent import Agent
+from ai.agent import Agent, distinct_labels
 from ai.core.user_code import UserCodeError
 from ai.evaluation.config import MAX_SCORES, EvalConfig
 from ai.evaluation.duels import DuelSeries
 from ai.evaluation.recording import folder_recorder
-from ai.evaluation.result import EvalResult, distinct_labels, paired_difference, result_of
+from ai.evaluation.result import EvalResult, paired_difference, result_of
 from ai.evaluation.runner import Evaluation, Recorder
 from ai.evaluation.stats import EpisodeStats
 from tilegame.errors import OptionError

@@ -4,8 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from ai.agent import Agent, Explanation, begin_game, play_duel, play_game
-from ai.evaluation.result import distinct_labels
+from ai.agent import Agent, Explanation, begin_game, distinct_labels, play_duel, play_game
 from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.duel import DuelState, Turn, opening
 from tilegame.engine.game import Step, dealt
@@ -37,7 +36,7 @@ class DuelSnapshot(NamedTuple):
     names: list[str]
     """By seat."""
     state: DuelState
-    last_turn: Turn | None
+    turns: list[Turn]
     last_round: int
     standing: Standing
     """Of the agent in the first seat."""
@@ -151,7 +150,7 @@ class DuelRace:
             begin_game(agent, dealer, player)
         self._state, self.game = opening(dealer), self.game + 1
         self._turns = play_duel(seated, dealer, self._state)
-        self._last_turn: Turn | None = None
+        self._played: list[Turn] = []
 
     @property
     def over(self) -> bool:
@@ -166,8 +165,8 @@ class DuelRace:
         if self.over:
             self._begin()
             return
-        self._last_turn = next(self._turns)
-        self._state = self._last_turn.after
+        self._played.append(next(self._turns))
+        self._state = self._played[-1].after
         if self.over:
             own, other = self._state.scores[:: self._order]
             self._scores.append((own, other))
@@ -175,4 +174,4 @@ class DuelRace:
     def snapshot(self) -> DuelSnapshot:
         standing = Standing(*Standing.of(self._scores)[:: self._order])
         names = distinct_labels(self._agents)[:: self._order]
-        return DuelSnapshot(names, self._state, self._last_turn, self._rounds, standing)
+        return DuelSnapshot(names, self._state, self._played[-30:], self._rounds, standing)

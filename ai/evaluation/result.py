@@ -89,11 +89,3 @@ def paired_difference(result: EvalResult, other: EvalResult) -> Difference | Non
     return Difference(mean, (mean - margin, mean + margin))
 
 
-def distinct_labels(agents: Sequence[Agent]) -> list[str]:
-    """Each agent's name, with its source, and then a number, where that tells two apart."""
-    names = Counter(agent.name for agent in agents)
-    labels = [agent.label if names[agent.name] > 1 else agent.name for agent in agents]
-    return [
-        f"{label} #{labels[: n + 1].count(label)}" if labels.count(label) > 1 else label
-        for n, label in enumerate(labels)
-    ]

@@ -134,5 +134,9 @@ class Duel:
         self.state, move, _ = self.turns.pop()
         return move
 
+    def leads(self) -> list[int]:
+        """The first player's, after each move."""
+        return [turn.after.scores[0] - turn.after.scores[1] for turn in self.turns]
+
     def steps(self) -> Iterator[Step]:
         return (turn.step for turn in self.turns)

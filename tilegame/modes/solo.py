@@ -6,7 +6,7 @@ from typing import Self
 
 from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.game import EMPTY_START, Game
-from tilegame.engine.position import Position
+from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import fresh_seed
 from tilegame.modes.session import Outcome, Session, Settings
 
@@ -60,6 +60,9 @@ class Solo(Session):
 
     def position(self, player: int = 0) -> Position:
         return self.game.position
+
+    def undo(self) -> Move:
+        return self.game.undo()
 
     def held_hands(self) -> list[Position]:
         return self.game.positions_in_round()

@@ -44,3 +44,8 @@ class Timed(Solo):
         step = super().play(move)
         self.seconds_left += SECONDS_A_LINE * step.lines
         return step
+
+    def undo(self) -> Move:
+        move = super().undo()
+        self.seconds_left -= min(SECONDS_A_LINE * self.position().lines_cleared_by(move)[1], self.seconds_left - 0.1)
+        return move

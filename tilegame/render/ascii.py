@@ -7,9 +7,9 @@ _STAND_INS: dict[int, str | int] = {
     **dict.fromkeys(map(ord, "─╌–—−▔"), "-"),
     **dict.fromkeys(map(ord, "━═"), "="),
     **dict.fromkeys(map(ord, "│┃║▏▕▎▊▌▐"), "|"),
-    **dict.fromkeys(map(ord, "●•◆"), "*"),
+    **dict.fromkeys(map(ord, "●•◆★"), "*"),
     **dict.fromkeys(map(ord, "·…░"), "."),
-    **str.maketrans("←→↑↓▲▼×±’▁▂▃▒ε", "<>^v^vx~'_..oe"),
+    **str.maketrans("←→↑↓▲▼◀○×±’▁▂▃▒ε", "<>^v^v<ox~'_..oe"),
 }
 
 

@@ -24,6 +24,24 @@ def draw_bars(shares: Sequence[float], colours: Sequence[str], height: int) -> L
     ]
 
 
+def draw_lead(leads: Sequence[int], width: int, height: int, style: RenderStyle) -> Lines:
+    """Bars above a line while the first player is ahead, and below it while they are behind."""
+    if len(leads) > width:
+        leads = [leads[(column + 1) * len(leads) // width - 1] for column in range(width)]
+    half, most = (height - 1) // 2, max([10, *map(abs, leads)])
+    levels = [math.ceil(2 * half * abs(lead) / most) for lead in leads]
+
+    def row(distance: int, player: int) -> Line:
+        marks = (" ▄█", " ▀█")[player]
+        return [
+            styled(marks[max(0, min(2, level - 2 * distance)) * ((lead < 0) == player)], style.player_colour(player))
+            for lead, level in zip(leads, levels, strict=True)
+        ]
+
+    above, below = ([row(distance, player) for distance in range(half)] for player in (0, 1))
+    return [*above[::-1], [styled("─" * width, style.faint)], *below]
+
+
 def draw_gauge(share: float, width: int, colour: str, style: RenderStyle) -> Line:
     filled = round(share * width)
     return [styled("━" * filled, colour), styled("─" * (width - filled), style.faint)]

@@ -7,6 +7,7 @@ from tilegame.engine.bitboard import any_cell
 from tilegame.engine.pieces import PIECES, Piece
 from tilegame.engine.position import Position
 from tilegame.engine.rules import SLOTS
+from tilegame.render.board import players_tile
 from tilegame.render.lines import (
     HEAVY,
     ROUND,
@@ -16,7 +17,7 @@ from tilegame.render.lines import (
     side_by_side,
     styled,
 )
-from tilegame.render.style import RenderStyle
+from tilegame.render.style import RenderStyle, mix
 from tilegame.render.tiles import BLANK, Tile, draw_tiles
 
 _LONGEST = max(max(piece.height, piece.width) for piece in PIECES)
@@ -27,8 +28,16 @@ def slot_size(scale: int) -> tuple[int, int]:
     return 2 * scale * _LONGEST + 2, scale * _LONGEST + 2
 
 
-def draw_piece(piece: Piece, style: RenderStyle, scale: int = 1, dimmed: bool = False) -> Lines:
-    tile = Tile("faded", style.faint) if dimmed else Tile("solid", style.piece_colour(piece.id))
+def draw_piece(
+    piece: Piece, style: RenderStyle, scale: int = 1, dimmed: bool = False, player: int | None = None
+) -> Lines:
+    colour = style.piece_colour(piece.id) if player is None else style.player_colour(player)
+    tile = Tile("solid", colour) if player is None else players_tile(player, style)
+    if dimmed:
+        tile = Tile("faded", style.faint)
+    if scale == 1:  # there is no room for a gap between cells, so each gets an outline
+        ink = mix(tile.colour or colour, "#000000", 0.4)
+        tile = tile._replace(mark="::" if dimmed else "()" if player else "[]", ink=ink)
     box = [(row, col) for row in range(piece.height) for col in range(piece.width)]
     tiles = [tile if cell in piece.cells else BLANK for cell in box]
     return draw_tiles(tiles, piece.width, scale, style)
@@ -36,10 +45,10 @@ def draw_piece(piece: Piece, style: RenderStyle, scale: int = 1, dimmed: bool = 
 
 @lru_cache(maxsize=512)
 def _draw_slot(
-    piece: Piece | None, label: str, picked: bool, stuck: bool, scale: int, style: RenderStyle
+    piece: Piece | None, label: str, picked: bool, stuck: bool, scale: int, style: RenderStyle, player: int | None
 ) -> Lines:
     width, height = slot_size(scale)
-    inside = centred(draw_piece(piece, style, scale, stuck) if piece else [], width - 2, height - 2)
+    inside = centred(draw_piece(piece, style, scale, stuck, player) if piece else [], width - 2, height - 2)
     colour, box = (style.accent, HEAVY) if picked else (style.faint, ROUND)
     title = styled(label if piece else "", style.accent if picked else style.muted, bold=picked)
     return framed(inside, colour, title, "no fit" if stuck else "", box)
@@ -51,12 +60,13 @@ def draw_slots(
     picked: int | None = None,
     scale: int = 1,
     labels: Sequence[str] = ("",) * SLOTS,
+    player: int | None = None,
 ) -> list[Lines]:
     """Each slot in a frame. A piece that fits nowhere is dimmed."""
     slots = []
     for slot, piece in enumerate(position.pieces):
         stuck = piece is not None and not any_cell(position.fits(slot))
-        slots.append(_draw_slot(piece, labels[slot], slot == picked, stuck, scale, style))
+        slots.append(_draw_slot(piece, labels[slot], slot == picked, stuck, scale, style, player))
     return slots
 
 

@@ -1,6 +1,8 @@
 """Lines of styled segments, and ways to put them together."""
 
+import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
@@ -18,6 +20,7 @@ ROUND, HEAVY = "╭─╮│╰╯", "┏━┓┃┗┛"
 _PLAIN = Style()  # under NO_COLOR, Textual cannot draw a segment that has no style at all
 
 
+@lru_cache(maxsize=4096)
 def styled(text: str, colour: str | None = None, bold: bool = False) -> Segment:
     text = text if text.isprintable() else harmless(text).replace("\n", " ")
     return Segment(text, Style(color=colour, bold=bold or None) if colour or bold else _PLAIN)
@@ -53,24 +56,36 @@ def side_by_side(blocks: Sequence[Lines], spacing: int = 0) -> Lines:
     ]
 
 
+def spread(left: Line, right: Line, width: int) -> Line:
+    """One line with a part at each end. If they do not both fit, the left is cut."""
+    return [*fitted(left, max(0, width - width_of([right]) - 1)), gap(1), *right]
+
+
+def wrapped(text: str, width: int, colour: str | None = None, bold: bool = False) -> Lines:
+    paragraphs = (textwrap.wrap(part, max(1, width)) or [""] for part in text.splitlines())
+    return [[styled(row, colour, bold)] for rows in paragraphs for row in rows]
+
+
+def edge(marks: str, width: int, colour: str, label: Segment | None) -> Line:
+    """The top or bottom of a frame. `marks` are its two corners and its rule."""
+    left, right, rule = list(marks)
+    if not label or not label.text:
+        return [styled(left + rule * width + right, colour)]
+    text = f" {set_cell_size(label.text, min(label.cell_length, width - 3))} "
+    rest = rule * (width - 1 - cell_len(text)) + right
+    return [styled(left + rule, colour), Segment(text, label.style), styled(rest, colour)]
+
+
 def framed(
     lines: Lines, colour: str, title: Segment | None = None, foot: str = "", box: str = ROUND
 ) -> Lines:
     """A frame round lines that are all of one width."""
     top_left, rule, top_right, side, bottom_left, bottom_right = list(box)
     width, wall = width_of(lines[:1]), styled(side, colour)
-
-    def edge(left: str, label: Segment | None, right: str) -> Line:
-        if not label or not label.text:
-            return [styled(left + rule * width + right, colour)]
-        text = f" {set_cell_size(label.text, min(label.cell_length, width - 3))} "
-        rest = rule * (width - 1 - cell_len(text)) + right
-        return [styled(left + rule, colour), Segment(text, label.style), styled(rest, colour)]
-
     return [
-        edge(top_left, title, top_right),
+        edge(top_left + top_right + rule, width, colour, title),
         *([wall, *line, wall] for line in lines),
-        edge(bottom_left, styled(foot, bold=True), bottom_right),
+        edge(bottom_left + bottom_right + rule, width, colour, styled(foot, bold=True)),
     ]
 
 

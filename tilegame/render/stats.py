@@ -1,62 +1,75 @@
-"""The player's records as tables, for the stats screen and for `tilegame stats`."""
+"""The player's records as tables and charts, for the stats screen and for `tilegame stats`."""
 
+import calendar
 from collections.abc import Mapping, Sequence
+from datetime import date
 
-from ai.registry import LADDER
+from ai.registry.levels import LEVELS, RATINGS
+from tilegame.engine.notation import counted
+from tilegame.modes.rating import Standing
 from tilegame.render.charts import draw_bars
-from tilegame.render.lines import Lines, styled
+from tilegame.render.lines import Lines, side_by_side, styled
 from tilegame.render.style import RenderStyle
-from tilegame.storage.stats import Best, Entry, Standing
+from tilegame.storage.stats import Best, Entry, Rating
+
+Table = tuple[Sequence[str], list[Sequence[str]]]
+"""Headings and rows."""
+
+_TRENDS = {"score": "Score", "accuracy": "Accuracy", "lines": "Lines", "best_clear": "Biggest clear"}
 
 
-def draw_bests(bests: Sequence[Best], style: RenderStyle) -> Lines:
-    lines: Lines = []
-    for assisted, title in ((False, "Best scores"), (True, "Assisted")):
-        rows = [best for best in bests if best.assisted == assisted]
-        if rows:
-            heading = f"{title:<20}{'deal':<9}{'games':>7}{'best':>11}{'mean':>11}"
-            lines.append([styled(heading, style.accent, bold=True)])
-            for kind, deal, _, games, best, mean in rows:
-                usual = "-" if mean is None else f"{mean:,.0f}"
-                lines.append([styled(f"{kind:<20}{deal:<9}{games:>7,}{best:>11,}{usual:>11}")])
-            lines.append([])
-    return lines
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:,.0f}"
 
 
-def draw_standings(
-    standings: Mapping[str, Standing], assisted: Mapping[str, Standing], style: RenderStyle
-) -> Lines:
-    ladder = dict.fromkeys(LADDER, Standing()) | dict(standings)
-    lines: Lines = []
-    for title, table in (("Opponents", ladder), ("Assisted", assisted)):
-        if table:
-            heading = f"{title:<29}{'won':>7}{'tied':>11}{'lost':>11}"
-            lines.append([styled(heading, style.accent, bold=True)])
-            for name, (wins, ties, losses) in table.items():
-                lines.append([styled(f"{name:<29}{wins:>7,}{ties:>11,}{losses:>11,}")])
-            lines.append([])
-    return lines
+def bests_table(bests: Sequence[Best]) -> Table:
+    return ("Best scores", "deal", "games", "best", "mean"), [
+        (kind + ", assisted" * assisted, deal, *map(_figure, figures))
+        for kind, deal, assisted, *figures in bests
+    ]
 
 
-def draw_score_chart(scores: Sequence[int], width: int, height: int, style: RenderStyle) -> Lines:
-    """`height` rows of bars under a title."""
-    if not scores:
-        return []
-    top, across = max(*scores, 1), max(1, min(3, width // len(scores)))
-    shares = [score / top for score in scores for _ in range(across)]
-    colours = [style.warning if share == 1 else style.accent for share in shares]
-    title = f"Last {len(scores)} finished, oldest first; the tallest scored {top:,}"
-    return [[styled(title, style.muted)], *draw_bars(shares, colours, height)]
+def rating_line(kind: str, rating: Rating) -> str:
+    return f"Your {kind} rating is {rating.value:,}, after {counted(rating.games, 'rated game')}."
 
 
-def draw_history(entries: Sequence[Entry], style: RenderStyle, chosen: int | None = None) -> Lines:
-    heading = f" {'game':>5}  {'started':<18}{'kind':<14}{'score':>7}{'moves':>7}"
-    lines = [[styled(heading, style.accent, bold=True)]]
-    for entry in entries:
-        here = entry.id == chosen
-        text = (
-            f"{'>' if here else ' '}{entry.id:>5}  {entry.local_time:<18}{entry.title:<14}"
-            f"{entry.score:>7,}{entry.moves:>7,}  {entry.remarks}"
-        )
-        lines.append([styled(text, style.warning if here else None, bold=here)])
+def opponents_table(kind: str, own: Mapping[str, Standing], assisted: Mapping[str, Standing]) -> Table:
+    records = dict.fromkeys(LEVELS, Standing()) | dict(own)
+    records |= {f"{name}, assisted": record for name, record in assisted.items()}
+    return ("Opponent", "rating", "won", "tied", "lost"), [
+        (name, *map(_figure, (RATINGS[kind].get(name), *record))) for name, record in records.items()
+    ]
+
+
+def history_table(entries: Sequence[Entry]) -> Table:
+    return ("game", "started", "kind", "score", "moves", ""), [
+        (str(e.id), e.local_time, e.title, _figure(e.score), _figure(e.moves), e.remarks)
+        for e in entries
+    ]
+
+
+def draw_trends(ranking: str, games: Sequence[Entry], width: int, height: int, style: RenderStyle) -> Lines:
+    """Four charts of one mode's games, oldest first."""
+    half, charts = width // 2 - 1, []
+    for name, title in _TRENDS.items():
+        values = [v for v in (getattr(game, name) for game in games) if v is not None][-half:]
+        top, across = max([*values, 1]), max(1, min(3, half // max(1, len(values))))
+        shares = [value / top for value in values for _ in range(across)]
+        colours = [style.warning if share == 1 else style.accent for share in shares]
+        note = f" last {_figure(values[-1])}, best {_figure(max(values))}" if values else " none yet"
+        heading = [styled(title, bold=True), styled(note.ljust(half - len(title)), style.muted)]
+        charts.append([heading, *draw_bars(shares, colours, height // 2 - 1)])
+    title = f"{ranking.capitalize()}: the last {counted(len(games), 'finished game')}, oldest first"
+    return [[styled(title, style.accent, True)], *side_by_side(charts[:2], 2), *side_by_side(charts[2:], 2)]
+
+
+def draw_calendar(today: date, scores: Mapping[date, int], style: RenderStyle) -> Lines:
+    lines = [[styled(f"{today:%B %Y}", bold=True)], [styled("Mo  Tu  We  Th  Fr  Sa  Su", style.muted)]]
+    for week in calendar.Calendar().monthdatescalendar(today.year, today.month):
+        lines.append([])
+        for day in week:
+            played, shown = day in scores, day.month == today.month or day in scores
+            colour = style.warning if played else None if day == today else style.muted
+            text = f"{day.day:>2}{'●' if played else '·' if day == today else ' '} " if shown else "    "
+            lines[-1].append(styled(text, colour, played or day == today))
     return lines

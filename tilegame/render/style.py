@@ -30,9 +30,17 @@ class RenderStyle:
     accent: str = "#5fafff"
     warning: str = "#ffaf00"
     bad: str = "#ff5f5f"
+    players: tuple[str, str] = "#56b4e9", "#e69f00"
     palette: str = "colour-blind-safe"
     colour: bool = True
     ascii: bool = False
+
+    def player_colour(self, player: int) -> str:
+        return self.players[player]
+
+    def ghost_colour(self, colour: str) -> str:
+        """It moves towards the text's colour, and so away from the board's in either theme."""
+        return mix(colour, "#ffffff" if self.text == "default" else self.text, 0.55)
 
     def piece_colour(self, piece_id: int) -> str:
         piece = BY_ID[piece_id]
@@ -53,9 +61,8 @@ LIGHT = RenderStyle(
     accent="#005fd7",
     warning="#af5f00",
     bad="#d70000",
+    players=("#0072b2", "#d55e00"),
 )
-INK = "#121212"
-"""For marks on a coloured tile."""
 
 
 def _family(piece: Piece) -> tuple[int, int]:
@@ -70,6 +77,13 @@ def console_style(console: Console) -> RenderStyle:
     colour = console.color_system is not None and not console.no_color
     plain = replace(DARK, background=None, empty=None, text="default", muted="#808080")
     return replace(plain, faint="#808080", colour=colour, ascii=console.options.ascii_only)
+
+
+@cache
+def ink_on(colour: str) -> str:
+    """For a mark on a tile of this colour."""
+    red, green, blue = Color.parse(colour).get_truecolor()
+    return "#121212" if 0.3 * red + 0.6 * green + 0.1 * blue > 110 else "#ffffff"
 
 
 @cache

@@ -12,7 +12,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tilegame.render.lines import Line, Lines, gap
-from tilegame.render.style import INK, RenderStyle
+from tilegame.render.style import RenderStyle, ink_on
 
 Kind = Literal["blank", "empty", "solid", "ghost", "blocked", "faded"]
 _FILL: dict[Kind, str] = {
@@ -29,6 +29,8 @@ class Tile(NamedTuple):
     kind: Kind
     colour: str | None = None
     mark: str = ""
+    ink: str | None = None
+    """The mark's colour, if not the usual."""
 
 
 BLANK = Tile("blank")
@@ -41,9 +43,9 @@ def _tile_rows(tile: Tile, scale: int, style: RenderStyle) -> tuple[Line, ...]:
     fill = _FILL[tile.kind]
     body = Style(color=colour, bgcolor=colour)
     if tile.kind == "empty":
-        ink = Style(color=style.faint, bgcolor=colour)
+        ink = Style(color=tile.ink or style.faint, bgcolor=colour, bold=bool(tile.ink))
     else:
-        ink = Style(color=INK if colour else None, bgcolor=colour, bold=True)
+        ink = Style(color=(tile.ink or ink_on(colour)) if colour else None, bgcolor=colour, bold=True)
     if scale == 1:
         return ([Segment(tile.mark.ljust(2), ink) if tile.mark else Segment(fill * 2, body)],)
 

@@ -88,6 +88,9 @@ class SavedGames:
     def mark_assisted(self, game_id: int) -> None:
         self.query("UPDATE games SET assisted = 1 WHERE id = ?", game_id)
 
+    def set_accuracy(self, game_id: int | None, accuracy: float | None) -> None:
+        self.query("UPDATE games SET accuracy = ? WHERE id = ?", accuracy, game_id)
+
     def holding(self, position: Position) -> list[int]:
         """The unfinished, unassisted games that a plan for this position would help."""
         key, found = _hand_key(position), []

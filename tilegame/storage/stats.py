@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from ai.registry.levels import RATED_RANKINGS, RATINGS, even_match
+from tilegame.modes.daily import Daily
 from tilegame.modes.rating import FIRST_RATING, Standing, rating_after
 from tilegame.modes.session import Session
 from tilegame.storage.database import StorageError
@@ -191,6 +192,13 @@ def suggested_level(kind: str) -> str:
     with suppress(StorageError), closing(SavedGames(timeout=0.2)) as games:
         return even_match(kind, rating(games, kind).value)
     return even_match(kind, FIRST_RATING)
+
+
+def first_daily(games: SavedGames, daily: Daily) -> Daily:
+    """The try that counts, on the day of this one."""
+    first = games.first_try(daily)
+    counting = games.load(first) if first and first != daily.stored.id else daily
+    return counting if isinstance(counting, Daily) else daily
 
 
 def daily_scores(games: SavedGames) -> dict[date, int]:

@@ -3,119 +3,181 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.keys import _character_to_key, key_to_character
+
 from tilegame.errors import TilegameError
 
-PLACES = ("play", "watch", "review", "stats", "solve")
-_BOARDS = ("play", "review", "stats", "solve")
+RESERVED = ("ctrl+c", "ctrl+p", "ctrl+q", "ctrl+z")
 _ARROWS = ("left", "right", "up", "down")
-RESERVED = ("ctrl+c", "ctrl+p", "ctrl+q")
+_NO_KEY = "none"
 
 
 class Action(NamedTuple):
     keys: str
+    """Each action has a key that is no letter, for keyboards that have no Latin ones."""
     meaning: str
-    places: tuple[str, ...]
 
 
 ACTIONS = {
-    "left": Action("left,h", "Move left", _BOARDS),
-    "right": Action("right,l", "Move right", _BOARDS),
-    "up": Action("up,k", "Move up", _BOARDS),
-    "down": Action("down,j", "Move down", _BOARDS),
-    "pick_1": Action("1", "Pick the first piece", ("play",)),
-    "pick_2": Action("2", "Pick the second piece", ("play",)),
-    "pick_3": Action("3", "Pick the third piece", ("play",)),
-    "next": Action("tab", "Next piece or page", ("play", "stats", "solve")),
-    "previous": Action("shift+tab", "Previous piece or page", ("play", "stats")),
-    "choose": Action("enter,space", "Place or choose", ("play", "stats", "solve")),
-    "hint": Action("i", "Hint; again for the whole hand", ("play",)),
-    "undo": Action("u", "Undo", ("play", "solve")),
-    "gauge": Action("g", "Danger gauge on or off", ("play",)),
-    "new": Action("n", "New game", ("play", "watch")),
-    "review": Action("r", "Review this game", ("play",)),
-    "stats": Action("s", "Stats and history", ("play",)),
-    "pause": Action("space,p", "Pause or play", ("watch", "review")),
-    "step": Action("right,full_stop,s", "One move", ("watch",)),
-    "faster": Action("plus,equals_sign,up", "Faster", ("watch",)),
-    "slower": Action("minus,down", "Slower", ("watch",)),
-    "thoughts": Action("v", "Show Q-values or the plan", ("watch",)),
-    "first": Action("home", "Go to the start", ("review", "stats")),
-    "last": Action("end", "Go to the end", ("review", "stats")),
-    "page_back": Action("pageup", "A page back", ("review", "stats")),
-    "page_on": Action("pagedown", "A page on", ("review", "stats")),
-    "mistake": Action("w,tab", "Next of the worst moves", ("review",)),
-    "retry": Action("t", "Try again from here", ("review",)),
-    "continue": Action("c", "Continue this game", ("stats",)),
-    "export": Action("e", "Export as a record", ("stats",)),
-    "apply": Action("a", "Apply the whole plan", ("solve",)),
-    "take_back": Action("backspace", "Take back a piece", ("solve",)),
-    "clear": Action("c", "Clear the board", ("solve",)),
-    "back": Action("escape", "Put down, or go back", PLACES),
-    "menu": Action("m", "Menu", PLACES),
-    "help": Action("question_mark,f1", "Help", PLACES),
-    "quit": Action("q", "Quit", PLACES),
+    "left": Action("left,h", "Move left"),
+    "right": Action("right,l", "Move right"),
+    "up": Action("up,k", "Move up"),
+    "down": Action("down,j", "Move down"),
+    "pick_1": Action("1", "Pick the first piece"),
+    "pick_2": Action("2", "Pick the second piece"),
+    "pick_3": Action("3", "Pick the third piece"),
+    "next": Action("tab", "Next piece or page"),
+    "previous": Action("shift+tab", "Previous piece or page"),
+    "choose": Action("enter,space", "Place or choose"),
+    "snug": Action("f,pagedown", "Next snug place"),
+    "snug_back": Action("d,pageup", "Previous snug place"),
+    "far_left": Action("shift+left", "Jump to the left edge"),
+    "far_right": Action("shift+right", "Jump to the right edge"),
+    "far_up": Action("shift+up", "Jump to the top"),
+    "far_down": Action("shift+down", "Jump to the bottom"),
+    "hint": Action("i,f2", "Hint; again for the whole hand"),
+    "undo": Action("u,delete", "Undo"),
+    "gauge": Action("g,f3", "Risk gauge on or off"),
+    "new": Action("n,f4", "New game"),
+    "review": Action("r,f5", "Review this game"),
+    "stats": Action("s,f6", "Stats and history"),
+    "today": Action("t,f7", "Today's scores and calendar"),
+    "copy": Action("c,f8", "Copy the line to share"),
+    "restart": Action("t,f5", "Try this puzzle again"),
+    "answer": Action("a,f3", "Show the answer"),
+    "next_puzzle": Action("n,f4", "Next puzzle"),
+    "pause": Action("space,p", "Pause or play"),
+    "step": Action("right,full_stop,s", "One move"),
+    "faster": Action("plus,equals_sign,up", "Faster"),
+    "slower": Action("minus,down", "Slower"),
+    "thoughts": Action("v,f2", "Show Q-values or the plan"),
+    "heat_piece": Action("enter", "Q-values of the next piece"),
+    "feature": Action("tab", "Bring the next agent first"),
+    "first": Action("home", "Go to the start"),
+    "last": Action("end", "Go to the end"),
+    "page_back": Action("pageup", "A page back"),
+    "page_on": Action("pagedown", "A page on"),
+    "mistake": Action("w,tab", "Next of the worst moves"),
+    "retry": Action("t,f5", "Try again from here"),
+    "continue": Action("c,f2", "Continue this game"),
+    "export": Action("e,f3", "Export as a record"),
+    "apply": Action("a,f2", "Apply the whole plan"),
+    "take_back": Action("backspace", "Take back a piece"),
+    "clear": Action("c,f4", "Clear the board"),
+    "invert": Action("i,f3", "Invert the board"),
+    "type_filled": Action("x,number_sign,1", "Type a filled cell"),
+    "type_empty": Action("full_stop,minus,0", "Type an empty cell"),
+    "type_row": Action("slash", "End the row with empty cells"),
+    "back": Action("escape", "Put down, or go back"),
+    "menu": Action("m,f10", "Menu"),
+    "help": Action("question_mark,f1", "Help"),
+    "quit": Action("q,f12", "Quit"),
 }
 
-_SHOWN_AS = {
-    "left": "←",
-    "right": "→",
-    "up": "↑",
-    "down": "↓",
-    "question_mark": "?",
-    "full_stop": ".",
-    "plus": "+",
-    "equals_sign": "=",
-    "minus": "-",
-    "escape": "Esc",
-    "pageup": "PgUp",
-    "pagedown": "PgDn",
+_PLACING = "pick_1 pick_2 pick_3 next previous left right up down choose snug snug_back"
+_JUMPS, _PAGING = "far_left far_right far_up far_down", "first last page_back page_on"
+CONTEXTS = {
+    name: (*actions.split(), "back", "menu", "help", "quit")
+    for name, actions in {
+        "play": f"{_PLACING} {_JUMPS} hint undo gauge new review stats today copy",
+        "puzzle": f"{_PLACING} {_JUMPS} hint undo restart answer next_puzzle",
+        "watch": "pause step faster slower new thoughts heat_piece feature",
+        "review": f"left right up down pause mistake retry {_PAGING}",
+        "stats": f"next previous left right up down choose continue export {_PAGING}",
+        "solve": "left right up down next choose type_filled type_empty type_row invert apply "
+        "take_back clear undo",
+    }.items()
 }
+"""The actions of each kind of screen."""
+
+_SHOWN_AS = dict(zip(_ARROWS, "←→↑↓", strict=True))
+_SHOWN_AS |= {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", _NO_KEY: "-"}
+_STAND_INS = {
+    **{"add": "plus", "subtract": "minus", "decimal": "full_stop", "divide": "slash"},  # the keypad
+    **{"ampersand": "1", "é": "2", "quotation_mark": "3"},  # AZERTY's top row
+    # The same physical keys in Russian and Greek layouts.
+    **{f"ctrl+{own}": f"ctrl+{latin}" for own, latin in zip("сзйяψπζ", "cpqzcpz", strict=True)},
+}
+_MODIFIERS = ("_shift", "_control", "_alt", "_super", "_hyper", "_meta", "_lock")
+
+
+def bindings(context: str) -> list[BindingType]:
+    """With priority, the app runs each action as its key arrives, which keeps type-ahead in order."""
+    return [Binding(ACTIONS[name].keys, name, id=name, priority=True) for name in CONTEXTS[context]]
 
 
 def key_label(key: str) -> str:
-    return _SHOWN_AS.get(key, key if len(key) == 1 else key.title())
+    if key.startswith("shift+") and len(key) > len("shift+"):
+        return f"Shift+{key_label(key.removeprefix('shift+'))}"
+    character = key_to_character(key) or ""
+    return _SHOWN_AS.get(key) or (character.strip() if character.isprintable() else "") or key.title()
+
+
+def key_of(event: events.Key) -> str | None:
+    """One name for a key, whichever protocol the terminal speaks. A bare modifier is no key."""
+    if event.key.endswith(_MODIFIERS):
+        return None
+    is_plain = event.is_printable and not event.key.startswith(("ctrl+", "alt+"))
+    return _spelling(event.character or "") if is_plain and event.key != "space" else event.key
+
+
+def _spelling(typed: str) -> str:
+    key = typed.strip()
+    return _character_to_key(key) if len(key) == 1 else key.lower()
+
+
+def _neighbours(action: str) -> set[str]:
+    """The other actions that share a screen with this one."""
+    return {other for names in CONTEXTS.values() if action in names for other in names} - {action}
 
 
 class Keymap:
     def __init__(self, rebound: Mapping[str, str]) -> None:
-        """Raises TilegameError if one key would do two things on one screen."""
-        self._keys = {
-            name: [_spelling(key) for key in rebound.get(name, action.keys).split(",")]
-            for name, action in ACTIONS.items()
-        }
-        self._actions: dict[tuple[str, str], str] = {}
-        for name, keys in self._keys.items():
-            for key in keys:
-                if key in RESERVED:
-                    raise TilegameError(f"{key_label(key)} cannot be rebound")
-                for place in ACTIONS[name].places:
-                    other = self._actions.setdefault((place, key), name)
-                    if other != name:
-                        both = f'"{ACTIONS[other].meaning}" and "{ACTIONS[name].meaning}"'
-                        raise TilegameError(f"{key_label(key)} cannot be both {both}")
+        """The player's keys win over the defaults. Two of their own that clash are an error."""
+        self._keys = {name: action.keys.split(",") for name, action in ACTIONS.items()}
+        own = {n: list(map(_spelling, keys.split(","))) for n, keys in rebound.items() if n in ACTIONS}
+        for name, keys in own.items():
+            for key in set(keys) & set(RESERVED):
+                raise TilegameError(f"{key_label(key)} cannot be rebound")
+            for other in sorted(_neighbours(name)):
+                for key in set(keys) & set(own.get(other, ())) - {_NO_KEY}:
+                    both = f'"{ACTIONS[other].meaning}" and "{ACTIONS[name].meaning}"'
+                    raise TilegameError(f"{key_label(key)} cannot be both {both}")
+                self._keys[other] = [key for key in self._keys[other] if key not in keys] or [_NO_KEY]
+        self._keys |= own
 
-    def action(self, place: str, key: str) -> str | None:
-        """A capital does what its small letter does, unless it has an action of its own."""
-        return self._actions.get((place, key)) or self._actions.get((place, key.lower()))
+    def changes(self) -> dict[str, str]:
+        """What differs from the defaults, as `App.set_keymap` takes it."""
+        keys = {name: ",".join(keys) for name, keys in self._keys.items()}
+        return {name: keys[name] for name, action in ACTIONS.items() if keys[name] != action.keys}
+
+    def action(self, context: str, key: str) -> str | None:
+        return next((name for name in CONTEXTS[context] if key in self._keys[name]), None)
+
+    def resolve(self, context: str, key: str) -> str:
+        """A key with no action of its own does what its small letter or its stand-in does."""
+        return key if self.action(context, key) else _STAND_INS.get(key, key.lower())
 
     def changes_to_bind(self, action: str, key: str) -> dict[str, str]:
         """The new keys of each action affected. Arrows stay, and a key in use is swapped."""
         own = self._keys[action]
         changes = {action: [key, *(old for old in own if old in _ARROWS and old != key)]}
         freed = [old for old in own if old not in changes[action]]
-        for place in ACTIONS[action].places:
-            if (other := self._actions.get((place, key), action)) != action:
+        for other in sorted(_neighbours(action)):
+            if key in self._keys[other]:
                 left = [old for old in self._keys[other] if old != key]
-                changes[other] = left or freed[-1:] or [key]
+                swap = freed[:1] if key == self._keys[other][0] else []
+                taken = {k for name in _neighbours(other) - {action} for k in self._keys[name]}
+                changes[other] = [k for k in swap if k not in taken] + left or [_NO_KEY]
         return {name: ",".join(keys) for name, keys in changes.items()}
 
-    def label(self, action: str) -> str:
-        return key_label(self._keys[action][0])
+    def key(self, action: str) -> str:
+        return self._keys[action][0]
+
+    def label(self, *actions: str) -> str:
+        return "".join(key_label(self.key(action)) for action in actions)
 
     def labels(self, action: str) -> str:
         return " ".join(map(key_label, self._keys[action]))
-
-
-def _spelling(typed: str) -> str:
-    key = typed.strip()
-    return key if len(key) == 1 else key.lower()

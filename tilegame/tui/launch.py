@@ -1,18 +1,20 @@
 """Runs the app in a real terminal, and leaves the terminal as it was."""
 
+import asyncio
 import gc
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tilegame.errors import TilegameError
-from tilegame.storage.resume import GameRequest
+from tilegame.engine.deal import Deal
+from tilegame.errors import TilegameError, harmless
+from tilegame.io.signals import STOP_SIGNALS
 
 if TYPE_CHECKING:
-    from tilegame.tui.screens.base import GameScreen
+    from tilegame.tui.app import First, TilegameApp
 
 
 def require_terminal(command: str, instead: str = "") -> None:
@@ -23,23 +25,51 @@ def require_terminal(command: str, instead: str = "") -> None:
     os.environ.setdefault("TEXTUAL_FPS", "500")
 
 
-def launch(first: "GameRequest | Callable[[], GameScreen]") -> None:
+def launch(first: "First", deal: Deal | None = None) -> None:
     from tilegame.tui.app import TilegameApp
 
-    app = TilegameApp(first)
+    app = TilegameApp(first, deal, unicode=sys.stdout.encoding.lower().startswith("utf"))
     sys.setswitchinterval(0.0005)  # so that a key does not wait long for a busy thread
     gc.freeze()
-    signal.signal(signal.SIGTERM, lambda *_: app.call_later(app.exit))
-    app.run()
-    daily, status = app.daily, app.return_code or 0
-    if daily and daily.finished:
-        print(app.autosave.daily_result(daily))
-    if trouble := app.autosave.trouble or app.last_error:
-        print(f"tilegame: {trouble}", file=sys.stderr)
-        status = status or int(app.last_error is not None)
-    app.autosave.games.close()
+    errors = os.dup(2)
+    os.dup2(1, 2)  # Textual draws on standard error, which may have been sent to a file
+    try:
+        asyncio.run(_run(app))
+    finally:
+        os.dup2(errors, 2)
+    status = _closing_words(app)
     if any(thread.daemon for thread in threading.enumerate()):
-        # A thread may be inside the compiler, which does not survive Python's orderly shutdown.
-        sys.stdout.flush()
-        os._exit(status)
+        os._exit(status)  # a thread inside the compiler does not survive an orderly shutdown
     sys.exit(status)
+
+
+async def _run(app: "TilegameApp") -> None:
+    loop = asyncio.get_running_loop()
+
+    def stop(_number: int, _frame: object) -> None:
+        if not os.isatty(1):  # the terminal has closed, and Textual would wait for it for ever
+            os._exit(_closing_words(app))
+        loop.call_soon_threadsafe(app.exit)
+
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *why: loop.call_soon_threadsafe(stop, *why))
+    await app.run_async()
+
+
+def _closing_words(app: "TilegameApp") -> int:
+    """Save what is left, say what is worth saying, and return the exit status."""
+    from tilegame.storage.stats import first_daily
+
+    autosave, daily = app.context.autosave, app.played_daily
+    first = daily and autosave.ask(lambda games: first_daily(games, daily), daily)
+    problems = [str(app.last_error)] if app.last_error else []
+    if lost := autosave.close():
+        games = "; ".join(f"{game.title.lower()}, at {game.scores[0]:,} points" for game in lost)
+        problems.append(f"the latest moves were not saved ({games}): {autosave.last_error}")
+    with suppress(OSError):
+        if first and first.outcome:
+            print(first.share_line, flush=True)
+        for problem in problems:
+            print(f"tilegame: {harmless(problem)}", file=sys.__stderr__, flush=True)
+    return app.return_code or int(bool(problems))

@@ -11,12 +11,12 @@ from tilegame.render.ascii import to_ascii
 from tilegame.render.style import DARK, LIGHT, RenderStyle
 from tilegame.storage.settings import Settings
 
-_LOOKS = {"dark": DARK, "light": LIGHT}
+_STYLES = {"dark": DARK, "light": LIGHT}
 
 
-def style_for(settings: Settings, colour: bool) -> RenderStyle:
-    style = _LOOKS[settings.theme]
-    return replace(style, palette=settings.palette, ascii=settings.ascii, colour=colour)
+def style_for(settings: Settings, colour: bool, unicode: bool) -> RenderStyle:
+    style = _STYLES[settings.theme]
+    return replace(style, palette=settings.palette, ascii=settings.ascii or not unicode, colour=colour)
 
 
 def textual_themes() -> list[Theme]:
@@ -33,7 +33,7 @@ def textual_themes() -> list[Theme]:
             panel=style.panel,
             dark=style is DARK,
         )
-        for name, style in _LOOKS.items()
+        for name, style in _STYLES.items()
     ]
 
 

@@ -1,83 +1,94 @@
 """The frame that all dialogs share, and the two plainest ones."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-if TYPE_CHECKING:
-    from tilegame.tui.app import TilegameApp
+from tilegame.errors import harmless
+from tilegame.tui.context import Context
+from tilegame.tui.keymap import RESERVED
+
+Sequel = Callable[[], object]
+"""What a dialog is dismissed with: the thing to do once it has closed."""
 
 
-class Dialog(ModalScreen[None]):
+def _plain(content: RenderableType) -> RenderableType:
+    return Text(harmless(content)) if isinstance(content, str) else content
+
+
+class Dialog(ModalScreen[Sequel | None]):
     KEYS: ClassVar[str] = "Enter chooses · Esc closes"
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, context: Context, title: str) -> None:
         super().__init__()
-        self.heading = title
+        self.context, self.heading = context, title
 
     def contents(self) -> ComposeResult:
         raise NotImplementedError
 
-    @property
-    def tilegame(self) -> "TilegameApp":
-        return cast("TilegameApp", self.app)
-
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title, box.border_subtitle = Content(self.heading), self.KEYS
+            box.border_title, box.border_subtitle = Content(harmless(self.heading)), self.KEYS
             yield from self.contents()
 
-    def close(self) -> bool:
-        """Returns False if it was closed already, as by the first of two quick presses."""
-        on_top = self.app.screen is self
-        if on_top:
-            self.app.pop_screen()
-        return on_top
+    def close(self, sequel: Sequel | None = None) -> None:
+        if self.app.screen is self:  # it is not, after the first of two quick clicks
+            self.dismiss(sequel)
 
-    def on_key(self, event: events.Key) -> None:
-        if self.pressed_key(event.key):
-            event.stop()
+    def resolve_key(self, key: str) -> str:
+        return self.context.keymap.resolve("play", key)
 
-    def pressed_key(self, key: str) -> bool:
-        action = self.tilegame.keymap.action("play", key)
+    def take_input(self, event: events.Event) -> bool:
+        """Returns whether the event has been dealt with."""
+        if not isinstance(event, events.Key) or event.key in RESERVED:
+            return False
+        self.take_key(event, self.context.keymap.action("play", event.key))
+        return True
+
+    def take_key(self, event: events.Key, action: str | None) -> None:
         if action == "quit":
             self.app.exit()
-        elif key == "escape" or action in ("back", "menu", "help"):
+        elif event.key == "escape" or action in ("back", "menu", "help"):
             self.close()
-        else:
-            return False
-        return True
 
 
 class TextDialog(Dialog):
     KEYS = "↑↓ scroll · Esc closes"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "close")]
 
-    def __init__(self, title: str, text: Text) -> None:
-        super().__init__(title)
-        self.text = text
+    def __init__(self, context: Context, title: str, content: RenderableType) -> None:
+        super().__init__(context, title)
+        self._page = VerticalScroll(Static(_plain(content)))
 
     def contents(self) -> ComposeResult:
-        with VerticalScroll():
-            yield Static(self.text)
+        yield self._page
 
-    def action_close(self) -> None:
-        self.close()
+    def take_key(self, event: events.Key, action: str | None) -> None:
+        pages = {"pageup": -1, "pagedown": 1, "home": -100, "end": 100}.get(event.key, 0)
+        lines = {"up": -1, "down": 1}.get(event.key if event.key in ("up", "down") else action or "", 0)
+        if pages or lines:
+            down = lines + pages * self._page.size.height
+            self._page.scroll_relative(y=down, animate=False, immediate=True)
+        elif event.key == "enter":
+            self.close()
+        else:
+            super().take_key(event, action)
 
 
 class Choice(NamedTuple):
     label: str
-    run: Callable[[], object]
+    run: Sequel
     stays_open: bool = False
+    shortcut: str | None = None
+    """An action of the game's screen whose key chooses this too."""
 
 
 class _Choices(OptionList, can_focus=False):
@@ -87,10 +98,17 @@ class _Choices(OptionList, can_focus=False):
 class ChoiceDialog(Dialog):
     """A list to choose from. It is asked for anew after a choice that leaves it open."""
 
-    def __init__(self, title: str, choices: Callable[[], Sequence[Choice]], note: str = "") -> None:
-        super().__init__(title)
-        self._choices, self._list = choices, _Choices()
-        self._note = Static(Text(note), classes="note")
+    def __init__(
+        self,
+        context: Context,
+        title: str,
+        choices: Callable[[], Sequence[Choice]],
+        note: RenderableType = "",
+        start: int = 0,
+    ) -> None:
+        super().__init__(context, title)
+        self._choices, self._list, self._start = choices, _Choices(), start
+        self._note = Static(_plain(note), classes="note")
         self._note.display = bool(note)
         self.shown: Sequence[Choice] = ()
 
@@ -98,16 +116,16 @@ class ChoiceDialog(Dialog):
         yield from (self._note, self._list)
 
     def on_mount(self) -> None:
-        self.relist()
-        self.set_class(max(len(choice.label) for choice in self.shown) < 34, "narrow")
+        self.relist(self._start)
+        self.set_class(max(len(choice.label) for choice in self.shown) < 45, "narrow")
 
-    def say(self, note: str) -> None:
-        self._note.update(Text(note))
+    def say(self, note: RenderableType) -> None:
+        self._note.update(_plain(note))
 
     def relist(self, highlight: int | None = None) -> None:
         index = (self._list.highlighted or 0) if highlight is None else highlight
         self.shown = self._choices()
-        self._list.set_options(Option(Text(choice.label)) for choice in self.shown)
+        self._list.set_options(Option("") for _ in self.shown)
         self._list.highlighted = index
         self.on_option_list_option_highlighted()
 
@@ -115,13 +133,24 @@ class ChoiceDialog(Dialog):
         """A pointer, so that the highlight does not rest on colour."""
         for index, choice in enumerate(self.shown):
             pointer = ">" if index == self._list.highlighted else " "
-            self._list.replace_option_prompt_at_index(index, Text(f"{pointer} {choice.label}"))
+            key = f" ({self.context.keymap.label(choice.shortcut)})" if choice.shortcut else ""
+            text = Text(harmless(f"{pointer} {choice.label.rstrip()}{key}"))
+            self._list.replace_option_prompt_at_index(index, text)
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._choose(event.option_index)
+    def take_input(self, event: events.Event) -> bool:
+        """A click is read here too: by the time the list saw it, typing might have changed it."""
+        if not isinstance(event, events.MouseDown):
+            return super().take_input(event)
+        if event.button == 1 and self._list.scrollable_content_region.contains_point(event.screen_offset):
+            index = self.get_style_at(*event.screen_offset).meta.get("option")
+            if index is not None and index < len(self.shown):
+                self._list.highlighted = index
+                self._choose(self.shown[index])
+            return True
+        return False
 
-    def pressed_key(self, key: str) -> bool:
-        action, highlighted = self.tilegame.keymap.action("play", key), self._list.highlighted
+    def take_key(self, event: events.Key, action: str | None) -> None:
+        key, highlighted = event.key, self._list.highlighted
         if key == "up" or action == "up":
             self._list.action_cursor_up()
         elif key == "down" or action == "down":
@@ -131,15 +160,20 @@ class ChoiceDialog(Dialog):
         elif key in ("end", "pagedown"):
             self._list.action_last()
         elif (key == "enter" or action == "choose") and highlighted is not None:
-            self._choose(highlighted)
+            self._choose(self.shown[highlighted])
+        elif shortcuts := [choice for choice in self.shown if action and choice.shortcut == action]:
+            self._choose(shortcuts[0])
         else:
-            return super().pressed_key(key)
-        return True
+            super().take_key(event, action)
 
-    def _choose(self, index: int) -> None:
-        for choice in self.shown[index : index + 1]:
-            if choice.stays_open and self.app.screen is self:
-                choice.run()
-                self.relist()
-            elif self.close():
-                choice.run()
+    def _choose(self, choice: Choice) -> None:
+        if choice.stays_open:
+            choice.run()
+            self.relist()
+        else:
+            self.close(choice.run)
+
+
+def confirmation(context: Context, title: str, note: str, yes: Choice, no: str) -> ChoiceDialog:
+    """It starts on "no", since the key that opened it may have been a slip."""
+    return ChoiceDialog(context, title, lambda: [Choice(no, lambda: None), yes], note)

@@ -1,48 +1,63 @@
-"""What every full screen has: a title bar, a key bar, keys, and a least size."""
+"""What every full screen has: a title bar, a footer of keys, and a least size."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, cast
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Region
+from textual.binding import ActiveBinding, Binding
+from textual.containers import Horizontal
+from textual.geometry import Offset, Size
 from textual.screen import Screen
-from textual.widget import Widget
+from textual.widgets import Footer
 
+from tilegame.engine.position import Position
 from tilegame.errors import TilegameError
-from tilegame.render.lines import Line, centred, fitted, gap, styled, width_of
+from tilegame.render.lines import Line, Lines, centred, gap, spread, styled, wrapped
 from tilegame.render.style import RenderStyle
+from tilegame.storage.spoilers import holders
+from tilegame.tui.context import Context
+from tilegame.tui.dialogs.base import Choice, confirmation
+from tilegame.tui.dialogs.help import help_dialog
+from tilegame.tui.keymap import CONTEXTS
+from tilegame.tui.messages import ErrorRaised, MenuRequested, ScreenRequested
 from tilegame.tui.widgets.canvas import Canvas
-from tilegame.tui.widgets.key_bar import KeyBar, KeyHint
 from tilegame.tui.workers.latest import LatestOnlyWorker
 
-if TYPE_CHECKING:
-    from tilegame.tui.app import TilegameApp
 
-Command = tuple[str, str]
-"""A title for the menu and the command palette, and the name of an action."""
+class KeyHint(NamedTuple):
+    meaning: str
+    actions: tuple[str, ...]
+
+
+def hint(meaning: str, *actions: str) -> KeyHint:
+    return KeyHint(meaning, actions or (meaning,))
 
 
 class GameScreen(Screen[None]):
-    """To add a screen: name its place in `keys`, and fill in the five methods that raise."""
+    """To add a screen: list its actions in `keymap`, and fill in the methods that raise."""
 
-    PLACE: ClassVar[str]
+    KEY_CONTEXT: ClassVar[str]
+    ABOUT: ClassVar[str]
+    """What the help says of this screen."""
+    COMMANDS: ClassVar[tuple[str, ...]] = ()
+    """The actions that the command palette offers."""
+    LEAST_SIZE: ClassVar[tuple[int, int]] = 80, 22
+    AUTO_FOCUS = ""
 
-    def __init__(self) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self.title_bar, self.key_bar = Canvas("title-bar"), KeyBar("key-bar")
-        self.too_small = Canvas("too-small")
-        self._errands: list[LatestOnlyWorker] = []
-        self._arranged = False
+        self.context = context
+        self._canvases: list[Canvas] = []
+        self._workers: list[LatestOnlyWorker] = []
+        self._hints: list[KeyHint] = []
+        self._too_small = Canvas(self._paint_too_small, "too-small")
 
-    def parts(self) -> Iterable[Widget]:
+    def parts(self) -> ComposeResult:
         raise NotImplementedError
 
-    def arrange_parts(self, room: Region) -> None:
-        raise NotImplementedError
-
-    def draw_parts(self) -> None:
-        raise NotImplementedError
+    def fit(self, room: Size) -> None:
+        """Choose the scale of the boards, for the room between the title bar and the footer."""
 
     def heading(self) -> tuple[str, Line]:
         """The title, and what stands at the right of it."""
@@ -52,113 +67,164 @@ class GameScreen(Screen[None]):
         raise NotImplementedError
 
     def least_size(self) -> tuple[int, int]:
-        return 80, 22
+        return self.LEAST_SIZE
 
-    def commands(self) -> list[Command]:
-        return []
+    def pressed(self, pointer: Offset) -> None:
+        """The left button went down."""
 
-    @property
-    def tilegame(self) -> "TilegameApp":
-        return cast("TilegameApp", self.app)
+    def moved(self, pointer: Offset, dragging: bool) -> bool:
+        """Returns whether that changed anything."""
+        return False
+
+    def released(self, pointer: Offset) -> None:
+        """The left button came up."""
 
     @property
     def style(self) -> RenderStyle:
-        return self.tilegame.style
+        return self.context.style
 
     @property
     def usable(self) -> bool:
         """In view: neither under a dialog nor hidden for lack of room."""
-        return self._arranged and self.app.screen is self and not self.too_small.display
+        return self.is_active and not self._too_small.display
 
-    def hint(self, action: str, meaning: str) -> KeyHint:
-        return KeyHint(self.tilegame.keymap.label(action), meaning, action)
+    @property
+    def can_go_back(self) -> bool:
+        return sum(isinstance(screen, GameScreen) for screen in self.app.screen_stack) > 1
 
-    def errand(self, on_error: Callable[[TilegameError], None] | None = None) -> LatestOnlyWorker:
-        self._errands.append(LatestOnlyWorker(self, on_error or self.tilegame.report))
-        return self._errands[-1]
+    def canvas(self, paint: Callable[[Size], Lines], id: str | None = None) -> Canvas:
+        """A part that `redraw` keeps up to date."""
+        self._canvases.append(Canvas(paint, id))
+        return self._canvases[-1]
+
+    def worker(self, on_error: Callable[[TilegameError], None] | None = None) -> LatestOnlyWorker:
+        self._workers.append(LatestOnlyWorker(self, on_error or self.show_error))
+        return self._workers[-1]
+
+    def open(self, screen: Screen) -> None:  # type: ignore[type-arg]
+        self.context.post(ScreenRequested(screen))
+
+    def show_error(self, error: TilegameError) -> None:
+        self.context.post(ErrorRaised(error))
+
+    def with_leave_to_help(self, position: Position, then: Callable[[], object], own: int | None = None) -> None:
+        """Help with a hand that another, unassisted game is holding marks that game, so ask."""
+        found = self.context.autosave.ask(lambda games: holders(games, position), [])
+        others = [number for number in found if number != own]
+
+        def go_on() -> None:
+            self.context.autosave.later(lambda games: list(map(games.mark_assisted, others)))
+            then()
+
+        if others:
+            note = f"Game {others[0]} is still holding this hand. Going on marks it as assisted."
+            self.open(confirmation(self.context, "Get help?", note, Choice("Go on", go_on), "Cancel"))
+        else:
+            then()
 
     def compose(self) -> ComposeResult:
-        yield from (self.title_bar, *self.parts(), self.key_bar, self.too_small)
-
-    def on_mount(self) -> None:
-        self.rearrange()
+        self._fit_to_terminal()
+        yield self.canvas(self._paint_title, "title-bar")
+        with Horizontal(id="body"):
+            yield from self.parts()
+        yield Footer(compact=True, show_command_palette=False)
+        yield self._too_small
 
     def on_resize(self) -> None:
-        self.rearrange()
+        self._fit_to_terminal()
+        self.redraw()
 
     def on_screen_resume(self) -> None:
-        self.rearrange()
+        self.on_resize()
 
     def on_unmount(self) -> None:
-        self._arranged = False
-        for errand in self._errands:
-            errand.cancel()
+        for worker in self._workers:
+            worker.cancel()
 
-    def rearrange(self) -> None:
+    def _fit_to_terminal(self) -> None:
         (width, height), (least_width, least_height) = self.app.size, self.least_size()
-        self.too_small.display = width < least_width or height < least_height
-        self.too_small.put(0, 0, width, height)
-        if self.too_small.display:
-            need = f"It is {width}×{height}, and needs {least_width}×{least_height}."
-            message = self.too_small.wrap("Terminal too small", bold=True) + self.too_small.wrap(
-                need
-            )
-            self.too_small.draw(centred(message, width, max(height, len(message))))
-        width, height = max(width, least_width), max(height, least_height)
-        self.title_bar.put(0, 0, width, 1)
-        self.key_bar.put(0, height - 1, width, 1)
-        self.arrange_parts(Region(0, 1, width, height - 2))
-        self._arranged = True
-        self.redraw()
+        self._too_small.display = width < least_width or height < least_height
+        self.fit(Size(max(width, least_width), max(height, least_height) - 2))
 
-    def settings_changed(self) -> None:
-        self.redraw()
+    def _paint_too_small(self, size: Size) -> Lines:
+        need = "It is {}×{}, and needs {}×{}.".format(*self.app.size, *self.least_size())
+        message = wrapped("Terminal too small", size.width, bold=True) + wrapped(need, size.width)
+        return centred(message, size.width, max(size.height, len(message)))
 
-    def redraw(self) -> None:
-        if not self._arranged:
-            return
+    def _paint_title(self, size: Size) -> Lines:
         title, right = self.heading()
         left = [styled(" 1010! ", self.style.accent, bold=True), styled(f" {title}")]
-        room = max(0, self.title_bar.area.width - width_of([right]) - 2)
-        self.title_bar.draw([[*fitted(left, room), gap(1), *right]])
-        last = [self.hint("menu", "menu"), self.hint("help", "help"), self.hint("quit", "quit")]
-        self.key_bar.show([*self.key_hints(), *last], self.style)
-        self.draw_parts()
+        return [spread(left, [*right, gap(1)], size.width)]
+
+    def _hints_that_fit(self) -> list[KeyHint]:
+        """On a narrow footer the first hints go, since the last ones lead to all the rest."""
+        hints, label = [*self.key_hints(), *map(hint, ("menu", "help", "quit"))], self.context.keymap.label
+        while sum(len(f" {label(*actions)} {meaning}") + 1 for meaning, actions in hints) > self.app.size.width + 1:
+            hints.pop(0)
+        return hints
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """What the footer shows: a few keys for this moment, some of them standing for several."""
+        keymap, shown = self.context.keymap, {}
+        for meaning, actions in self._hints:
+            key, label = keymap.key(actions[-1]), keymap.label(*actions)
+            shown[key] = ActiveBinding(self, Binding(key, actions[-1], meaning, key_display=label), True)
+        return shown
+
+    def settings_changed(self) -> None:
+        self._hints = []
+        self.on_resize()
+
+    def redraw(self) -> None:
+        if not self.is_attached:
+            return
+        if (hints := self._hints_that_fit()) != self._hints:
+            self._hints = hints
+            self.refresh_bindings()
+        for canvas in self._canvases:
+            canvas.update()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        has_it = hasattr(self, f"action_{action}") and not action.startswith(("focus", "copy_text"))
+        return has_it and (action == "quit" or not self._too_small.display)
 
     def perform(self, action: str) -> None:
         getattr(self, f"action_{action}")()
         self.redraw()
 
-    def on_key(self, event: events.Key) -> None:
-        action = self.tilegame.keymap.action(self.PLACE, event.key)
-        if self.app.screen is not self:  # typed ahead, for whatever has opened since
-            event.stop()
-            self.app.post_message(events.Key(event.key, event.character))
-        elif action:
-            event.stop()
-            if self.usable or action == "quit":
-                self.perform(action)
+    def resolve_key(self, key: str) -> str:
+        return self.context.keymap.resolve(self.KEY_CONTEXT, key)
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self.usable and event.button == 1:
-            bars = (bar for bar in self.query(KeyBar) if bar.display)
-            if action := next(filter(None, (b.action_at(event.screen_offset) for b in bars)), None):
-                self.perform(action)
-            else:
-                self.pressed(event)
+    def is_foreign_letter(self, key: str) -> bool:
+        is_letter = len(key) == 1 and key.isalpha() and ord(key) > ord("ɏ")
+        return is_letter and not self.context.keymap.action(self.KEY_CONTEXT, key)
+
+    def take_input(self, event: events.Event) -> bool:
+        """Returns whether the event has been dealt with. Widgets see the mouse too."""
+        if not self.usable:
+            return False
+        if isinstance(event, events.MouseMove):
+            if self.moved(event.screen_offset, event.button == 1):
                 self.redraw()
-
-    def pressed(self, event: events.MouseDown) -> None:
-        """The left button went down somewhere other than on a key bar."""
+        elif isinstance(event, events.MouseDown) and event.button == 1:
+            self.pressed(event.screen_offset)
+            self.redraw()
+        elif isinstance(event, events.MouseUp):
+            self.released(event.screen_offset)
+            self.redraw()
+        return False
 
     def action_back(self) -> None:
-        self.tilegame.go_back()
+        if self.can_go_back:
+            self.dismiss()
 
     def action_menu(self) -> None:
-        self.tilegame.open_menu()
+        self.context.post(MenuRequested())
 
     def action_help(self) -> None:
-        self.tilegame.open_help()
+        actions = [name for name in CONTEXTS[self.KEY_CONTEXT] if hasattr(self, f"action_{name}")]
+        self.open(help_dialog(self.context, actions, self.ABOUT))
 
     def action_quit(self) -> None:
         self.app.exit()

@@ -1,168 +1,121 @@
 """A match: the player's board, and the opponent's beside it."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterator
 
-from textual.geometry import Region
-from textual.widget import Widget
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.geometry import Size
 
-from ai.agent import Agent
-from ai.registry import AgentOptions, build_agent
+from ai.agent import Agent, play_on
+from ai.analysis.review import match_leads
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
-from tilegame.engine.rng import agent_seed
-from tilegame.errors import TilegameError
-from tilegame.modes.session import Session
+from tilegame.modes.match import Match
 from tilegame.render.board import BoardPicture, board_size, largest_scale
-from tilegame.render.lines import Line, Lines, styled
-from tilegame.tui.screens.play import PlayScreen
-from tilegame.tui.widgets.canvas import Canvas
+from tilegame.render.charts import draw_lead
+from tilegame.render.hand import slot_size
+from tilegame.render.lines import Lines, styled, wrapped
+from tilegame.tui.context import Context
+from tilegame.tui.screens.placing import PLACING_HELP, cheer
+from tilegame.tui.screens.play import RISK_HELP
+from tilegame.tui.screens.versus import RATING_HELP, VersusScreen
 
 _ANSWER_SECONDS, _PLAY_ON_SECONDS = 0.25, 0.06
 _TALLY_WIDTH = 13
-_OUTCOMES = {"win": "You win!", "loss": "You lose.", "tie": "It is a tie."}
 
 
-class MatchScreen(PlayScreen):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        assert session.match and session.opponent
-        self.match, self.opponent = session.match, session.opponent
-        self.rival_board, self.tally = Canvas("rival"), Canvas("tally")
-        self.failure = ""
-        self._rival_scale = 1
-        self._rival_errand = self.errand(self._rival_failed)
-        self._rival_step: Step | None = None
-        self._rival_busy = False
+class MatchScreen(VersusScreen):
+    ABOUT = f"""You both get the same hands, and the higher score wins. A side that is stuck keeps \
+its score. The graph rises while you lead. {RATING_HELP}\n{PLACING_HELP}\n{RISK_HELP}"""
+    COMMANDS = ("gauge", *VersusScreen.COMMANDS)
+    session: Match
 
-    def least_size(self) -> tuple[int, int]:
-        return 60, 23
+    def __init__(self, context: Context, session: Match) -> None:
+        super().__init__(context, session)
+        self.rival_board, self._rival_scale = self.canvas(self._paint_rival, "rival"), 1
+        self._last_step: Step | None = None
+        self._steps: Iterator[Step] | None = None
+        self._leads = match_leads(*session.boards)
 
-    def parts(self) -> Iterable[Widget]:
-        return *super().parts(), self.rival_board, self.tally
+    def side_parts(self) -> ComposeResult:
+        yield self.hand
+        yield Horizontal(self.rival_board, self.canvas(self._paint_tally, "tally"), id="rivalry")
+        yield from (self.canvas(self._paint_status, "status"), self.gauge)
 
-    def on_mount(self) -> None:
-        self._rival_busy = True
-        self.set_timer(0.05, lambda: self._rival_errand.start(self._prepare, self._rival_ready))
+    def fit(self, room: Size) -> None:
+        super().fit(room)
+        width, height = self.side_size
+        self._rival_scale = largest_scale(width - _TALLY_WIDTH - 1, height - slot_size(self.hand_scale)[1] - 3)
+        self.rival_board.resize(*board_size(self._rival_scale))
 
-    def name_of_game(self) -> str:
-        return f"Match vs {self.opponent}"
-
-    def arrange_side(self, side: Region) -> None:
-        self._rival_scale = largest_scale(side.width - _TALLY_WIDTH - 1, side.height - 2)
-        width, height = board_size(self._rival_scale)
-        self.rival_board.put(side.x, side.y, width, height)
-        self.tally.put(side.x + width + 1, side.y, side.width - width - 1, height)
-        self.status.put(side.x + 1, side.y + height, side.width - 2, side.height - height)
-
-    def draw_parts(self) -> None:
-        super().draw_parts()
-        match, step = self.match, self._rival_step
-        self.draw_table(foot=self._stage(match.player.position))
-        picture = BoardPicture(match.rival.position, self.style)
-        if step:
-            picture.mark(step.before.covered_by(step.move))
-        stage = self._stage(match.rival.position)
-        self.rival_board.draw(picture.draw(self._rival_scale, self.opponent, stage))
-        self.tally.draw(self._scores())
-        self.status.draw(self._news())
+    def stage(self) -> str:
+        return self._stage(self.position)
 
     def _stage(self, position: Position) -> str:
-        rounds = self.match.rounds
+        rounds = self.session.rounds
         if not position.hand:
             return "Done"
         if position.over:
             return "Stuck"
-        return f"Round {position.round}" + (f" of {rounds}" if rounds else "")
+        return f"Round {position.round:,}" + (f" of {rounds:,}" if rounds else "")
 
-    def _scores(self) -> Lines:
-        style, mine = self.style, self.match.player.position.score
-        theirs = self.match.rival.position.score
-        lead = f"{abs(mine - theirs):,} {'ahead' if mine > theirs else 'behind'}"
-        last: Line = (
-            [styled(f"  +{self._rival_step.points}", style.muted)] if self._rival_step else []
-        )
+    def leads(self) -> list[int]:
+        return match_leads(*self.session.boards)
+
+    def _paint_rival(self, _: Size) -> Lines:
+        step, position, name = self._last_step, self.session.position(1), self.session.opponent
+        picture = BoardPicture(position, self.style)
+        if step:
+            picture.mark(step.before.covered_by(step.move))
+        if step and step.lines > 1:
+            picture.flash(step.before.lines_cleared_by(step.move)[0], 0.8, "★")
+            return picture.draw(self._rival_scale, name, cheer(step.lines), self.style.warning)
+        return picture.draw(self._rival_scale, name, self._stage(position))
+
+    def _paint_tally(self, size: Size) -> Lines:
+        style, (mine, theirs) = self.style, self.session.scores
+        lead = f"{abs(mine - theirs):,} {'ahead' if mine > theirs else 'behind'}" if mine != theirs else "level"
+        last = f"  +{self._last_step.points}" if self._last_step else ""
         return [
-            [],
             [styled("You", style.muted)],
-            [styled(f"{mine:,}", style.accent, bold=True)],
-            [],
-            [styled(self.opponent, style.muted)],
-            [styled(f"{theirs:,}", style.warning, bold=True), *last],
-            [],
-            [styled(lead if mine != theirs else "level", bold=True)],
+            [styled(f"{mine:,}", style.player_colour(0), bold=True)],
+            [styled(self.session.against.name, style.muted)],
+            [styled(f"{theirs:,}", style.player_colour(1), bold=True), styled(last, style.muted)],
+            [styled(lead, bold=True)],
+            *draw_lead(self._leads, size.width, min(9, size.height - 5), style),
         ]
 
-    def _news(self) -> Lines:
-        wrap, match = self.status.wrap, self.match
-        if match.result:
-            scores = f"{match.player.position.score:,} to {match.rival.position.score:,}"
-            return wrap(f"{_OUTCOMES[match.result]} {scores}.", self.style.warning, bold=True)
+    def _paint_status(self, size: Size) -> Lines:
+        session, style, step = self.session, self.style, self._last_step
+        if session.outcome:
+            return wrapped(self.outcome_line(), size.width, style.warning, bold=True)
         if self.failure:
-            return wrap(
-                "The opponent failed. Continue this match from the history.", self.style.bad
-            )
-        if match.done(match.player):
-            return wrap(f"Your score stands while {self.opponent} plays on.", self.style.muted)
-        return wrap(self.message, self.style.warning, bold=True)
-
-    @property
-    def may_place(self) -> bool:
-        return self.session.awaits_player and not self.failure
+            return wrapped(self.failure, size.width, style.bad)
+        if session.game.over:
+            return wrapped(f"Your score stands while {session.opponent} plays on.", size.width, style.muted)
+        news = "Last round: take every point!" * (self.position.round == session.rounds)
+        if not news and step and step.lines > 1:
+            news = f"{session.against.name} clears {step.lines} lines: +{step.points}"
+        return [*wrapped(news, size.width, style.bad, True), *wrapped(self.message, size.width, style.warning, True)]
 
     def place(self, move: Move) -> None:
         super().place(move)
-        self._let_rival_move()
+        self.let_opponent_move()
 
-    def action_hint(self) -> None:
-        self.message = "No hints in a match."
+    def next_move(self, agent: Agent) -> Move:
+        self._steps = self._steps or play_on(agent, self.session.game.dealer, self.session.position(1))
+        return next(self._steps).move
 
-    def action_undo(self) -> None:
-        self.message = "No undo in a match."
+    def opponent_chose(self, move: Move) -> None:
+        own, other = map(len, self.session.actions)
+        self.after_pause(_ANSWER_SECONDS if own - other == 1 else _PLAY_ON_SECONDS, lambda: self._play(move))
 
-    @cached_property
-    def _agent(self) -> Agent:
-        agent = build_agent(self.opponent, AgentOptions(match_rounds=self.match.rounds))
-        agent.begin(agent_seed(self.match.rival.dealer.seed or 0))
-        return agent
+    def _play(self, move: Move) -> None:
+        if self.session.may_move(1):
+            self._last_step = self.session.play(move, 1)
+            self._leads.append(self.session.scores[0] - self.session.scores[1])
+            self.position_changed()
+        self.opponent_done()
 
-    def _prepare(self) -> None:
-        self._agent.prepare()
-
-    def _rival_ready(self, _: None) -> None:
-        self._rival_busy = False
-        self._let_rival_move()
-
-    def _let_rival_move(self) -> None:
-        if self._rival_busy or not self.match.rival_may_move:
-            return
-        self._rival_busy = True
-        position, last_step = self.match.rival.position, self._rival_step
-
-        def think() -> Move:
-            if last_step:
-                self._agent.observe(last_step)
-            return self._agent.choose(position)
-
-        behind = len(self.match.player.actions) - len(self.match.rival.actions)
-        pause = _ANSWER_SECONDS if behind == 1 else _PLAY_ON_SECONDS
-        if self.tilegame.settings.animations:
-            self.set_timer(pause, lambda: self._rival_errand.start(think, self._rival_moved))
-        else:
-            self._rival_errand.start(think, self._rival_moved)
-
-    def _rival_moved(self, move: Move) -> None:
-        if not self.match.result:
-            self._rival_step = self.match.rival.play(move)
-            self.save()
-        if not self.may_place:
-            self.cursor.set(None)
-        self._rival_ready(None)
-        self.redraw()
-
-    def _rival_failed(self, error: TilegameError) -> None:
-        self.failure = str(error)
-        self.cursor.set(None)
-        self.tilegame.autosave.set_aside(self.session)  # or every start would meet the same error
-        self.tilegame.report(error)
-        self.redraw()
+    def action_gauge(self) -> None:
+        self.context.change(danger_gauge=not self.context.settings.danger_gauge)

@@ -1,35 +1,44 @@
 """A board and a hand that the player places pieces on, by keys or by mouse."""
 
-from collections.abc import Sequence
-
-from textual import events
-from textual.geometry import Offset
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.geometry import Offset, Size
 
 from tilegame.engine.bitboard import NO_CELLS, SIZE
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
-from tilegame.render.board import FLASH_FRAMES, BoardPicture, cell_at
+from tilegame.render.board import FLASH_FRAMES, BoardPicture, board_size, cell_at, largest_scale
 from tilegame.render.hand import draw_slots, slot_size
-from tilegame.render.lines import side_by_side
-from tilegame.tui.screens.base import GameScreen
-from tilegame.tui.widgets.canvas import Canvas
+from tilegame.render.lines import Lines, side_by_side
+from tilegame.tui.context import Context
+from tilegame.tui.screens.base import GameScreen, KeyHint, hint
 from tilegame.tui.widgets.cursor import PieceCursor
 
-_FLASH_SECONDS = 0.06
+_FLASH_SECONDS = 0.05
+_PICKS = "pick_1", "pick_2", "pick_3"
+_CHEERS = {2: "DOUBLE", 3: "TRIPLE", 4: "FOUR LINES", 5: "FIVE LINES", 6: "SIX LINES"}
+PLACING_HELP = """\
+Drag a piece to the board, or click it and then the board. + shows where it lands, × that it does \
+not fit, and ◆ the lines it would clear. Rows are A to J and columns 1 to 10; advice names the \
+first cell that a piece covers."""
+
+
+def cheer(lines: int) -> str:
+    return f"★ {_CHEERS[lines]}! ★" if lines > 1 else "line cleared" * lines
 
 
 class PlacingScreen(GameScreen):
-    PLACE = "play"
+    LEAST_SIZE = 60, 17
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.board, self.hand = Canvas("board"), Canvas("hand")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.board, self.hand = self.canvas(self._paint_board, "board"), self.canvas(self.paint_hand, "hand")
+        self.side = Vertical(id="side")
         self.scale = self.hand_scale = 1
-        self.cursor = PieceCursor()
-        self.message = ""
+        self.cursor, self.message = PieceCursor(), ""
         self._dragging = self._by_mouse = False
-        self._flash_cells, self._flash_frames = NO_CELLS, 0
+        self._cleared, self._cleared_lines, self._frames_left = NO_CELLS, 0, 0
 
     @property
     def position(self) -> Position:
@@ -43,24 +52,66 @@ class PlacingScreen(GameScreen):
         """Play a legal move."""
         raise NotImplementedError
 
+    def side_parts(self) -> ComposeResult:
+        """What stands beside the board, from the top down."""
+        raise NotImplementedError
+
+    def stage(self) -> str:
+        """For the foot of the board."""
+        raise NotImplementedError
+
+    def picture(self) -> BoardPicture:
+        return BoardPicture(self.position, self.style)
+
+    def flash_colour(self) -> str | None:
+        """Of cleared cells, if not their own."""
+        return None
+
+    def lay_over(self, picture: BoardPicture) -> None:
+        if move := self.cursor.move:
+            picture.ghost(move)
+
+    def parts(self) -> ComposeResult:
+        yield self.board
+        with self.side:
+            yield from self.side_parts()
+
     def on_mount(self) -> None:
         self._flash_timer = self.set_interval(_FLASH_SECONDS, self._fade, pause=True)
         self.take_next_piece()
 
-    def draw_table(self, plan: Sequence[Move] = (), foot: str = "") -> None:
-        position, move = self.position, self.cursor.move
-        picture = BoardPicture(position, self.style)
-        if self._flash_frames:
-            picture.flash(self._flash_cells, self._flash_frames)
-        picture.plan(plan)
-        if move:
-            picture.ghost(move, "1" if plan and plan[0] == move else "+")
-        self.board.draw(picture.draw(self.scale, foot=foot))
-        labels = [self.tilegame.keymap.label(f"pick_{slot + 1}") for slot in range(SLOTS)]
-        picked = move.slot if move else None
-        self.hand.draw(
-            side_by_side(draw_slots(position, self.style, picked, self.hand_scale, labels))
+    def fit(self, room: Size) -> None:
+        self.scale = largest_scale(room.width - SLOTS * slot_size(1)[0] - 1, room.height)
+        width, height = board_size(self.scale)
+        self.hand_scale = 2 if self.scale > 2 and room.width > width + SLOTS * slot_size(2)[0] else 1
+        slot_width, slot_height = slot_size(self.hand_scale)
+        self.side_size = Size(
+            max(SLOTS * slot_width, min(room.width - width - 3, 50)), max(height, min(room.height, 22))
         )
+        self.board.resize(width, height)
+        self.hand.resize(None, slot_height)
+        self.side.styles.width, self.side.styles.height = self.side_size
+
+    @property
+    def pick_labels(self) -> list[str]:
+        return [self.context.keymap.label(action) for action in _PICKS]
+
+    def placing_hints(self) -> list[KeyHint]:
+        arrows = hint("move", "left", "down", "up", "right")
+        return [arrows, hint("pick", *_PICKS), hint("snug"), hint("place", "choose")]
+
+    def _paint_board(self, _: Size) -> Lines:
+        picture, lines = self.picture(), self._cleared_lines * bool(self._frames_left)
+        if lines:
+            picture.flash(self._cleared, self._frames_left / (FLASH_FRAMES * lines), "★" * (lines > 1), self.flash_colour())
+        self.lay_over(picture)
+        if lines > 1:
+            return picture.draw_labelled(self.scale, cheer(lines), self.style.warning)
+        return picture.draw_labelled(self.scale, self.stage())
+
+    def paint_hand(self, _: Size) -> Lines:
+        picked = self.cursor.move.slot if self.cursor.move else None
+        return side_by_side(draw_slots(self.position, self.style, picked, self.hand_scale, self.pick_labels))
 
     def take_next_piece(self) -> None:
         """Keys get the next piece at once. A mouse does not, or a stray click would place it."""
@@ -68,32 +119,30 @@ class PlacingScreen(GameScreen):
         if self.may_place and not self._by_mouse:
             self.cursor.pick_next(self.position)
 
-    def celebrate(self, step: Step) -> None:
+    def show_clear(self, step: Step) -> None:
         cells, lines = step.before.lines_cleared_by(step.move)
-        self.message = f"+{step.points}"
-        if lines:
-            self.message += f"  {lines} lines at once!" if lines > 1 else "  line cleared"
-            if self.tilegame.settings.animations:
-                self._flash_cells, self._flash_frames = cells, FLASH_FRAMES
-                self._flash_timer.resume()
+        self.message = f"+{step.points}  {cheer(lines)}"
+        if lines and self.context.settings.animations:
+            self._cleared, self._cleared_lines, self._frames_left = cells, lines, FLASH_FRAMES * lines
+            self._flash_timer.resume()
 
     def _fade(self) -> None:
-        self._flash_frames = max(0, self._flash_frames - 1)
-        if not self._flash_frames:
+        self._frames_left = max(0, self._frames_left - 1)
+        if not self._frames_left:
             self._flash_timer.pause()
-        self.redraw()
+        self.board.update()
 
     def _pick(self, slot: int) -> bool:
-        piece = self.position.pieces[slot]
+        piece = self.position.pieces[slot] if slot < SLOTS else None
         if not self.may_place or piece is None:
             return False
         fits = self.cursor.pick(self.position, slot)
-        self.message = "" if fits else f"There is no room for {piece} yet."
+        self.message = "" if fits else f"There is no room for the {piece.plain_name} yet."
         return fits
 
     def _drop(self) -> None:
         move = self.cursor.move
-        if move and self.position.is_legal(move):
+        if move and self.may_place and self.position.is_legal(move):
             self.place(move)
         elif move:
             self.message = "It does not fit there."
@@ -113,6 +162,25 @@ class PlacingScreen(GameScreen):
 
     def action_down(self) -> None:
         self._nudge(1, 0)
+
+    def action_far_left(self) -> None:
+        self._nudge(0, -SIZE)
+
+    def action_far_right(self) -> None:
+        self._nudge(0, SIZE)
+
+    def action_far_up(self) -> None:
+        self._nudge(-SIZE, 0)
+
+    def action_far_down(self) -> None:
+        self._nudge(SIZE, 0)
+
+    def action_snug(self, direction: int = 1) -> None:
+        if self.may_place:
+            self.cursor.step_snug(self.position, direction)
+
+    def action_snug_back(self) -> None:
+        self.action_snug(-1)
 
     def action_pick_1(self) -> None:
         self._pick(0)
@@ -141,29 +209,30 @@ class PlacingScreen(GameScreen):
         self.cursor.set(None)
         self._dragging = False
 
-    def pressed(self, event: events.MouseDown) -> None:
-        if (point := self.hand.local(event.screen_offset)) is not None:
-            self._dragging = self._pick(point.x // slot_size(self.hand_scale)[0])
-        else:
-            self._dragging = self._follow(event.screen_offset)
+    def slot_at(self, pointer: Offset) -> int | None:
+        point = self.hand.local(pointer)
+        return None if point is None else point.x // slot_size(self.hand_scale)[0]
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
+    def pressed(self, pointer: Offset) -> None:
+        slot = self.slot_at(pointer)
+        self._dragging = self._follow(pointer) if slot is None else self._pick(slot)
+
+    def moved(self, pointer: Offset, dragging: bool) -> bool:
         before = self.cursor.move
-        if self.usable and self._follow(event.screen_offset) and self.cursor.move != before:
-            self.redraw()
+        return self._follow(pointer, dragging) and self.cursor.move != before
 
-    def on_mouse_up(self, event: events.MouseUp) -> None:
+    def released(self, pointer: Offset) -> None:
         """Drag and drop and click-then-click both end here, so a piece is placed only once."""
         dragging, self._dragging = self._dragging, False
-        if dragging and self.usable and self._follow(event.screen_offset):
+        if dragging and self.slot_at(pointer) is None and self._follow(pointer, True):
             self._by_mouse = True
             self._drop()
-            self.redraw()
 
-    def _follow(self, pointer: Offset) -> bool:
-        """Bring the picked piece under the pointer, if that is over the board's cells."""
-        row, col = cell_at(*(pointer - self.board.area.offset), self.scale)
-        if not (self.cursor.move and 0 <= row < SIZE and 0 <= col < SIZE):
+    def _follow(self, pointer: Offset, dragging: bool = False) -> bool:
+        """Bring the picked piece under the pointer. A drag may overshoot the board a little."""
+        row, col = cell_at(*(pointer - self.board.region.offset), self.scale)
+        slack = 2 * (dragging and self.slot_at(pointer) is None)
+        if not (self.cursor.move and -slack <= min(row, col) and max(row, col) < SIZE + slack):
             return False
         self.cursor.point_at(self.position, row, col)
         return True

@@ -1,154 +1,201 @@
-"""A game in progress, saved at every move. `solo` and `match` build on it."""
+"""A game in progress, saved at every move. The screen of each mode builds on it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
-from textual.geometry import Region
-from textual.widget import Widget
+from textual.geometry import Size
 
+from ai.analysis.review import Review
+from ai.analysis.verdict import Advice
+from tilegame.engine.notation import counted
 from tilegame.engine.position import Move, Position
-from tilegame.engine.rules import SLOTS
 from tilegame.modes.session import Session
-from tilegame.render.board import board_size, largest_scale
-from tilegame.render.hand import slot_size
-from tilegame.render.lines import Line, styled
-from tilegame.tui.screens.base import Command
+from tilegame.render.lines import Line, Lines, styled
+from tilegame.storage import progress, stats
+from tilegame.storage.games import SavedGames
+from tilegame.tui.context import Context
+from tilegame.tui.dialogs.base import Choice, ChoiceDialog
+from tilegame.tui.keymap import bindings
+from tilegame.tui.messages import SessionRequested
+from tilegame.tui.screens import registry
+from tilegame.tui.screens.base import KeyHint, hint
 from tilegame.tui.screens.placing import PlacingScreen
-from tilegame.tui.widgets.canvas import Canvas
-from tilegame.tui.widgets.key_bar import KeyBar, KeyHint
-from tilegame.tui.workers.coach import DangerGauge
+from tilegame.tui.widgets.risk_gauge import draw_risk
 
-_SIDE_WIDTH = SLOTS * slot_size(1)[0]
+if TYPE_CHECKING:
+    from ai.analysis.coach import SoloCoach
+
+AFTER_FIRST_FRAME = 0.05
+"""Loading Numba any sooner would hold the first frame up."""
+RISK_HELP = """\
+Risk is the chance of losing within five more rounds, if you finish this hand as well as it can be \
+and the heuristic agent then plays on."""
 
 
 class PlayScreen(PlacingScreen):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self.best = 0
-        self.status, self.gauge_line, self.offer = (
-            Canvas("status"),
-            Canvas("gauge"),
-            KeyBar("offer"),
-        )
-        self.gauge = DangerGauge(self.errand(), self.redraw)
+    KEY_CONTEXT = "play"
+    BINDINGS = bindings("play")
+    COMMANDS: ClassVar[tuple[str, ...]] = ("new", "review")
 
-    def arrange_side(self, side: Region) -> None:
-        """Place `status` and anything else in the room between the hand and the gauge."""
-        raise NotImplementedError
-
-    def name_of_game(self) -> str:
-        raise NotImplementedError
+    def __init__(self, context: Context, session: Session) -> None:
+        super().__init__(context)
+        self.session, self.rank, self.has_left = session, stats.Rank(), False
+        self.advice: Advice | None = None
+        self.gauge = self.canvas(self._paint_gauge, "gauge")
+        self._advised: Position | None = None
+        self._adviser, self._reviewer = self.worker(), self.worker()
 
     @property
     def position(self) -> Position:
-        return self.session.game.position
+        return self.session.position(0)
 
     @property
     def may_place(self) -> bool:
-        return self.session.awaits_player
+        return self.session.may_move(0)
 
-    def parts(self) -> Iterable[Widget]:
-        return self.board, self.hand, self.status, self.gauge_line, self.offer
+    @property
+    def wants_advice(self) -> bool:
+        return self.context.settings.danger_gauge
 
     def on_mount(self) -> None:
-        self.best = self.tilegame.autosave.best_score(self.session)
-        if self.session.id and not self.session.finished:
+        self.look_up_rank()
+        if self.session.stored.id and not self.session.outcome:
             self.message = "Welcome back: this is where you left off."
-        self.set_timer(0.05, self.measure_danger)  # after the first frame, as it loads Numba
+        self.set_timer(AFTER_FIRST_FRAME, self.ask_coach)
 
-    def on_screen_resume(self) -> None:
-        if self.gauge.chance is not None:
-            self.measure_danger()
+    def look_up(self, question: Callable[[SavedGames], object]) -> None:
+        """Run it after the saves so far, without waiting, and then redraw."""
+        self.context.autosave.later(question).add_done_callback(lambda _: self.call_later(self.redraw))
 
-    def arrange_parts(self, room: Region) -> None:
-        self.scale = largest_scale(room.width - _SIDE_WIDTH - 1, room.height)
-        width, height = board_size(self.scale)
-        roomy = self.scale > 2 and room.width > width + SLOTS * slot_size(2)[0]
-        self.hand_scale = 2 if roomy else 1
-        slot_width, slot_height = slot_size(self.hand_scale)
-        side_width, side_height = SLOTS * slot_width, max(height, min(room.height, 22))
-        left = (room.width - width - side_width - 1) // 2
-        top, side = room.y + (room.height - side_height) // 2, left + width + 1
-        self.board.put(left, top, width, height)
-        self.hand.put(side, top, side_width, slot_height)
-        for widget in (self.gauge_line, self.offer):
-            widget.put(side + 1, top + side_height - 1, side_width - 2, 1)
-        self.arrange_side(
-            Region(side, top + slot_height, side_width, side_height - slot_height - 1)
-        )
+    def look_up_rank(self) -> None:
+        self.look_up(lambda games: setattr(self, "rank", stats.rank(games, self.session)))
 
-    def draw_parts(self) -> None:
-        finished = self.session.finished
-        self.offer.display = finished
-        self.gauge_line.display = not finished and self.tilegame.settings.danger_gauge
-        self.offer.show([self.hint("new", "New game"), self.hint("review", "Review")], self.style)
-        self.gauge_line.draw([self.gauge.draw(self.gauge_line.area.width, self.style)])
+    @property
+    def is_new_best(self) -> bool:
+        return self.session.scores[0] > self.rank.best > 0
 
     def heading(self) -> tuple[str, Line]:
-        session, score, muted = self.session, self.position.score, self.style.muted
+        session, score, muted = self.session, self.session.scores[0], self.style.muted
         deal = session.game.dealer.deal
-        notes = self.name_of_game(), deal * (deal != "classic"), "assisted" * session.assisted
+        notes = session.title, deal * (deal != "classic"), "assisted" * session.assisted
+        best = self.style.warning if self.is_new_best else None
         return " · ".join(filter(None, notes)), [
-            styled("Score ", muted),
-            styled(f"{score:,}", bold=True),
-            styled("  Best ", muted),
-            styled(f"{max(self.best, score):,}", bold=True),
+            *(styled("Score ", muted), styled(f"{score:,}", bold=True)),
+            *(styled("  Best ", muted), styled(f"{max(self.rank.best, score):,}", best, True)),
         ]
 
     def key_hints(self) -> list[KeyHint]:
-        if not self.may_place:
-            return [
-                self.hint("new", "new game"),
-                self.hint("review", "review"),
-                self.hint("stats", "stats"),
-            ]
-        label = self.tilegame.keymap.label
+        if self.session.outcome:
+            return [hint("stats"), hint("new game", "new"), hint("review")]
+        return self.placing_hints()
+
+    def _paint_gauge(self, size: Size) -> Lines:
+        if self.session.outcome or not self.context.settings.danger_gauge:
+            return []
+        return [draw_risk(self.advice and self.advice.risk, size.width, self.style)]
+
+    def summary(self) -> list[str]:
+        """Of a finished game."""
+        clears, accuracy = self._clears, self.session.accuracy
+        biggest = f", at most {max(clears)} at once" if any(clears) else ""
         return [
-            KeyHint("".join(label(f"pick_{slot + 1}") for slot in range(SLOTS)), "pick", "next"),
-            KeyHint("".join(map(label, ("left", "down", "up", "right"))), "move"),
-            self.hint("choose", "place"),
+            f"{counted(sum(clears), 'line')}{biggest}",
+            f"Accuracy {'…' if accuracy is None else f'{accuracy:.0f}%'}",
+            f"Rank {self.rank.place:,} of {counted(self.rank.games, 'game')}",
         ]
 
-    def commands(self) -> list[Command]:
-        return [("Review this game", "review")]
+    @cached_property
+    def _clears(self) -> list[int]:
+        return self.session.clears()
 
     def place(self, move: Move) -> None:
-        self.celebrate(self.session.game.play(move))
+        self.show_clear(self.session.play(move, 0))
         self.position_changed()
+        self.take_next_piece()
 
     def position_changed(self) -> None:
-        self.save()
-        self.take_next_piece()
-        self.measure_danger()
+        self.context.autosave.save(self.session)
+        self.ask_coach()
+        if self.session.outcome:
+            self.game_ended()
 
-    def save(self) -> None:
-        self.tilegame.autosave.save(self.session)
+    def game_ended(self) -> None:
+        self.cursor.set(None)
+        self.look_up_rank()
+        self._reviewer.start(self._review_for_the_record, lambda _: self.reviewed())
 
-    def mark_assisted(self) -> None:
-        if not self.session.assisted:
-            self.session.assisted = True
-            self.best = self.tilegame.autosave.best_score(self.session)
-            self.save()
+    def _review_for_the_record(self) -> None:
+        """It stores its own results, which are wanted even if the player has moved on."""
+        session, review = self.session, Review(self.session.game, self.session.other_board)
+        for _ in review.judge(review.new_coach()):
+            pass
+        session.accuracy = review.accuracy
 
-    def measure_danger(self) -> None:
-        if self.tilegame.settings.danger_gauge:
-            self.gauge.measure(self.position.board, self.session.game.dealer.deal)
+        def store(games: SavedGames) -> None:
+            games.set_accuracy(session.stored.id, review.accuracy)
+            for position in review.blunders:
+                progress.add_blunder(games, position)
+
+        self.context.autosave.later(store)
+
+    def reviewed(self) -> None:
+        self.redraw()
+
+    @cached_property
+    def _coach(self) -> "SoloCoach":
+        from ai.analysis.coach import SoloCoach
+
+        return SoloCoach(self.session.game.dealer.deal)
+
+    @property
+    def has_advice(self) -> bool:
+        """Until it has, the gauge keeps its last reading."""
+        return self._advised == self.position
+
+    def ask_coach(self) -> None:
+        position = self.position
+
+        def take(advice: Advice) -> None:
+            self.advice, self._advised = advice, position
+            self.advised()
+            self.redraw()
+
+        if self.wants_advice and not self.has_advice:
+            self._adviser.start(lambda: self._coach.advise(position), take)
+
+    def advised(self) -> None:
+        """`advice` is now for the position on screen."""
 
     def settings_changed(self) -> None:
-        self.measure_danger()
+        self.ask_coach()
         super().settings_changed()
 
-    def action_gauge(self) -> None:
-        self.tilegame.change_settings(danger_gauge=not self.tilegame.settings.danger_gauge)
+    def leaving_note(self) -> str:
+        return "This game stays in your history, and you can continue it from there."
+
+    def leave(self) -> None:
+        stored, self.has_left = self.session.stored, True
+        self.context.autosave.later(lambda games: games.set_aside(stored.id))
 
     def action_new(self) -> None:
-        self.tilegame.play_again()
+        def begin() -> None:
+            self.leave()
+            self.context.post(SessionRequested(self.session.again()))
+
+        if self.session.outcome or not self.session.game.actions:
+            begin()
+        else:
+            choices = [Choice("Start a new game", begin), Choice("Keep playing", lambda: None)]
+            self.open(ChoiceDialog(self.context, "New game", lambda: choices, self.leaving_note()))
 
     def action_review(self) -> None:
-        if self.session.finished:
-            self.tilegame.open_review(self.session, self.name_of_game())
+        from tilegame.tui.screens.review import ReviewScreen
+
+        if (session := self.session).outcome:
+            self.open(ReviewScreen(self.context, Review(session.game, session.other_board), session.title))
         else:
             self.message = "The review opens when the game is over."
 
     def action_stats(self) -> None:
-        self.tilegame.open_stats()
+        self.open(registry.stats_screen(self.context))

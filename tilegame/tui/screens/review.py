@@ -1,208 +1,209 @@
 """Steps through a game, with the coach's verdict on each move."""
 
-import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from textual import events
-from textual.geometry import Offset, Region
-from textual.widget import Widget
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.geometry import Offset, Size
 
-from ai.analysis.review import Review
-from tilegame.engine.game import Game
-from tilegame.engine.position import Move, Position
+from ai.analysis.review import Review, lead_lost
+from ai.analysis.verdict import Verdict, percent, risk_in_words
+from tilegame.engine.duel import Duel
+from tilegame.engine.notation import counted, describe, in_words
+from tilegame.engine.position import Move
 from tilegame.engine.rules import SLOTS
-from tilegame.modes.session import retry_from, without_future
-from tilegame.render.board import BoardPicture, board_size, describe, largest_scale
+from tilegame.modes.puzzle import solution
+from tilegame.modes.solo import retry_from
+from tilegame.render.board import BoardPicture, board_size, largest_scale
+from tilegame.render.duel import duel_picture
 from tilegame.render.hand import draw_slots, slot_size
-from tilegame.render.lines import Line, Lines, side_by_side, styled
-from tilegame.tui.screens.base import Command, GameScreen
-from tilegame.tui.widgets.canvas import Canvas
-from tilegame.tui.widgets.key_bar import KeyHint
-from tilegame.tui.widgets.risk_graph import RiskGraph
-from tilegame.tui.workers.coach import CoachWorker
+from tilegame.render.lines import Line, Lines, side_by_side, styled, wrapped
+from tilegame.render.plan import plan_in_words
+from tilegame.tui.context import Context
+from tilegame.tui.keymap import bindings
+from tilegame.tui.messages import SessionRequested
+from tilegame.tui.screens.base import GameScreen, KeyHint, hint
+from tilegame.tui.screens.play import RISK_HELP
+from tilegame.tui.widgets.review_graph import ReviewGraph
 
-if TYPE_CHECKING:
-    from ai.analysis.coach import Advice
-
-_PAGE = 30
-_PLAY_SECONDS = 0.4
+_PAGE, _PLAY_SECONDS, _SIDE_WIDTH = 30, 0.4, SLOTS * slot_size(1)[0]
+_GRADES = {"best": "The best move", "good": "A good move", "inaccuracy": "An inaccuracy"}
+_GRADES |= {"mistake": "A mistake", "blunder": "A blunder", "forced": "No move could save this hand"}
 
 
 class ReviewScreen(GameScreen):
-    PLACE = "review"
+    KEY_CONTEXT = "review"
+    BINDINGS = bindings("review")
+    ABOUT = f"""The boards show the position after the move played and after the best one: • is the \
+piece, ◆ what it cleared, and ! the cells that the reason is about. A move is judged by the best \
+way to finish its hand, never by later hands.\n{RISK_HELP} Matches and duels are judged by points. \
+Accuracy is 100% if every move is the best."""
+    COMMANDS = ("retry", "mistake")
 
-    def __init__(self, game: Game, name: str, in_play: bool = False) -> None:
-        """A game that is `in_play` gives away neither its next hands nor the plan for this one."""
-        super().__init__()
-        game = without_future(game) if in_play else game
-        self._secret_from = SLOTS * (game.position.round - 1) if in_play else math.inf
-        self.game, self.review, self._game_name = game, Review(game), name
-        self.index = self.moves = len(game.actions)
+    def __init__(self, context: Context, review: Review, name: str, model: Path | None = None) -> None:
+        super().__init__(context)
+        self.review, self._game_name, self._model = review, name, model
+        self.index = self.moves = len(review.game.actions)
         """The move on show. One past the last move shows the end of the game."""
-        self.advice: Advice | None = None
-        self.playing = self.judged = False
-        self.boards, self.hand, self.worst = Canvas("boards"), Canvas("hand"), Canvas("worst")
-        self.comment, self.graph = Canvas("comment"), RiskGraph(self.review)
-        self._adviser, self._judge = CoachWorker(self.errand()), self.errand()
-        self._scale, self._closed_down = 1, False
+        self.playing, self._graph, self._scale = False, ReviewGraph(review), 1
+        self.boards, self.graph = self.canvas(self._paint_boards), self.canvas(self._paint_graph, "graph")
+        self.beside, self.worst = self.canvas(self._paint_beside), self.canvas(self._paint_worst)
+        self._side = (Horizontal if review.opponent else Vertical)(self.beside, self.worst)
+        self._top, self._is_open = Horizontal(self.boards, self._side), True
 
-    def parts(self) -> Iterable[Widget]:
-        return self.boards, self.hand, self.worst, self.comment, self.graph
+    def parts(self) -> ComposeResult:
+        yield Vertical(self._top, self.canvas(self._paint_comment, "comment"), self.graph)
+
+    def fit(self, room: Size) -> None:
+        self._scale = largest_scale((room.width - _SIDE_WIDTH + 4) // 2, room.height - 8)
+        width, height = board_size(self._scale)
+        self.boards.resize(2 * width, height)
+        self._top.styles.height = height
+        self.beside.resize(*(board_size(1) if self.review.opponent else (None, slot_size(1)[1])))
 
     def on_mount(self) -> None:
-        self.go_to(self.index)
-        self._judge.start(self._judge_all, self._all_judged)
+        self.worker().start(self._judge_all, lambda _: self.redraw())
         self.set_interval(_PLAY_SECONDS, self._tick)
 
     def on_unmount(self) -> None:
-        self._closed_down = True
+        self._is_open = False
 
     def _judge_all(self) -> None:
-        from ai.analysis.coach import Coach
-
-        for _ in self.review.judge(Coach()):
-            if self._closed_down:
+        for _ in self.review.judge(self.review.new_coach(self._model)):
+            if not self._is_open:
                 return
-
-    def _all_judged(self, _: None) -> None:
-        self.judged = True
-        self.redraw()
 
     def _tick(self) -> None:
         if self.playing and self.usable:
             self.go_to(self.index + 1)
             self.playing = self.index < self.moves
-        elif self.judged:
+        elif self.review.done:
             return
         self.redraw()
 
-    @property
-    def _asked_index(self) -> int:
-        """The position that the coach is asked about: after a loss, the start of the last hand."""
-        at_a_loss = self.index == self.moves and self.game.position.over
-        return self.index - self.index % SLOTS if at_a_loss else self.index
-
     def go_to(self, index: int) -> None:
-        self.index, self.advice = max(0, min(index, self.moves)), None
-        self._adviser.ask(self.game.position_after(self._asked_index), self._advised)
+        self.index = max(0, min(index, self.moves))
 
-    def _advised(self, advice: "Advice") -> None:
-        self.advice = advice
-        self.redraw()
+    @property
+    def _played(self) -> Move | None:
+        return Move.from_action(self.review.game.actions[self.index]) if self.index < self.moves else None
 
-    def arrange_parts(self, room: Region) -> None:
-        side, hand_height = SLOTS * slot_size(1)[0], slot_size(1)[1]
-        self._scale = largest_scale((room.width - side) // 2, room.height - 8)
-        width, height = board_size(self._scale)
-        whole = 2 * width + side
-        left, below = (room.width - whole) // 2, room.y + height
-        self.boards.put(left, room.y, 2 * width, height)
-        self.hand.put(left + 2 * width, room.y, side, hand_height)
-        self.worst.put(left + 2 * width + 1, room.y + hand_height, side - 1, height - hand_height)
-        self.comment.put(left + 1, below, whole - 2, 3)
-        self.graph.put(left + 1, below + 3, whole - 2, min(12, room.bottom - below - 3))
+    @property
+    def _hand_index(self) -> int:
+        """The position whose hand is on show: after a loss, the start of the last round."""
+        game = self.review.game
+        if isinstance(game, Duel) or self.index < self.moves or not game.position.over:
+            return self.index
+        return game.round_start(self.moves)
 
     def heading(self) -> tuple[str, Line]:
-        at = f"Move {self.index + 1:,} of {self.moves:,}" if self.index < self.moves else "The end"
-        score = self.game.position_after(self.index).score
-        return f"Review · {self._game_name}", [
-            styled(f"{at}  Score "),
-            styled(f"{score:,}", bold=True),
-        ]
+        at = f"Move {self.index + 1:,} of {self.moves:,}" if self._played else "The end"
+        score = styled(f"{self.review.position_at(self.index).score:,}", bold=True)
+        return f"Review · {self._game_name}", [styled(f"{at}  Score "), score]
 
     def key_hints(self) -> list[KeyHint]:
-        label = self.tilegame.keymap.label
         return [
-            KeyHint(label("left") + label("right"), "step", "right"),
-            self.hint("pause", "pause" if self.playing else "play"),
-            self.hint("mistake", "worst"),
-            self.hint("retry", "try again"),
-            *([self.hint("back", "back")] if self.tilegame.can_go_back else []),
+            hint("step", "left", "right"),
+            hint("pause" if self.playing else "play", "pause"),
+            hint("worst", "mistake"),
+            *[hint("try again", "retry")] * (not isinstance(self.review.game, Duel)),
+            *[hint("back")] * self.can_go_back,
         ]
 
-    def commands(self) -> list[Command]:
-        return [("Try again from here", "retry"), ("Next of the worst moves", "mistake")]
+    def _picture(self, index: int) -> BoardPicture:
+        game = self.review.game
+        if not isinstance(game, Duel):
+            return BoardPicture(game.position_after(index), self.style)
+        state = game.turns[index].before if index < self.moves else game.state
+        return duel_picture(state, [], self.style, state.player or 0)
 
-    def draw_parts(self) -> None:
-        position, asked = map(self.game.position_after, (self.index, self._asked_index))
-        yours, coachs = BoardPicture(position, self.style), BoardPicture(asked, self.style)
-        played = (
-            Move.from_action(self.game.actions[self.index]) if self.index < self.moves else None
-        )
+    def _paint_boards(self, _: Size) -> Lines:
+        played, verdict = self._played, self.review.verdict(self.index)
+        own, other = self._picture(self.index), self._picture(self._hand_index)
+        titles = "The end", ""
         if played:
-            yours.ghost(played)
-        if self.advice and self.index < self._secret_from:
-            coachs.plan(self.advice.moves)
-        titles = "Played", "Planner"
-        if not played:
-            titles = ("Final board", "Last hand") if position.over else ("Latest board", "Planner")
-        boards = [yours.draw(self._scale, titles[0]), coachs.draw(self._scale, titles[1])]
-        self.boards.draw(side_by_side(boards))
-        self.hand.draw(side_by_side(draw_slots(asked, self.style, played.slot if played else None)))
-        self.worst.draw(self._worst_list())
-        self.comment.draw(self._on_move(position, played) if played else self._on_ending(asked))
-        self.graph.show(self.index, self.style)
+            own.played(played)
+            titles = "They played" if self.review.player_of(self.index) else "You played", "Best move"
+            if verdict:
+                other.played(verdict.best_move)
+            for picture in (own, other) if verdict and verdict.reason else ():
+                picture.point_out(verdict.reason.cells)  # type: ignore[union-attr]
+        elif self._hand_index < self.index or own.position.over:
+            other.plan(solution(other.position))
+            titles = "The end", "The last hand"
+        boards = [p.draw_labelled(self._scale, t) for p, t in zip((own, other), titles, strict=True) if t]
+        return side_by_side(boards)
 
-    def _on_move(self, position: Position, played: Move) -> Lines:
-        wrap, style, verdict = self.comment.wrap, self.style, self.review.verdict(self.index)
-        lines = wrap(f"Played {describe(position, played)}.")
-        if self.index >= self._secret_from:
-            return lines + wrap(
-                "This hand is still in play, so the coach keeps quiet.", style.muted
-            )
-        if not (verdict and self.advice):
-            return lines + wrap("The coach is thinking…", style.muted)
-        lines += wrap(f"The planner plays {describe(position, self.advice.moves[0])}.")
-        risks = f"risk {verdict.risk:.1%} against {verdict.best_risk:.1%} at best."
-        if verdict.fatal:
-            fatal = "Fatal: before this move the whole hand could still be placed."
-            return lines + wrap(fatal, style.bad, bold=True)
-        if verdict.best_risk == 1:
-            return lines + wrap("No move could save this hand.", style.muted)
-        if verdict.mistake:
-            return lines + wrap(f"A mistake: {risks}", style.warning, bold=True)
-        return lines + wrap(f"A sound move: {risks}", style.accent)
+    def _paint_beside(self, _: Size) -> Lines:
+        if other := self.review.opponent:
+            position = other.position_after(min(self.index + 1, len(other.actions)))
+            return BoardPicture(position, self.style).draw(1, "Opponent", f"{position.score:,}")
+        position, played = self.review.position_at(self._hand_index), self._played
+        return side_by_side(draw_slots(position, self.style, played and played.slot))
 
-    def _on_ending(self, last_round: Position) -> Lines:
-        wrap, style, advice = self.comment.wrap, self.style, self.advice
-        if not self.game.position.over:
-            return wrap("The moves end here, and the game was not lost.")
-        if not advice:
-            return wrap("The coach is thinking…", style.muted)
-        if not advice.complete:
-            return wrap("The last hand could not be placed in full, in any order.", bold=True)
-        how = "; then ".join(describe(last_round, move) for move in advice.moves)
-        return wrap("The last hand could have been placed:", style.warning, True) + wrap(f"{how}.")
-
-    def _worst_list(self) -> Lines:
+    def _paint_worst(self, size: Size) -> Lines:
         lines = []
         for index in self.review.worst_moves:
-            verdict, here = self.review.verdict(index), index == self.index
-            assert verdict
-            cost = (
-                "fatal" if verdict.fatal else f"risk {verdict.best_risk:.1%} → {verdict.risk:.1%}"
-            )
-            text = f"{'>' if here else '▼'} move {index + 1:,}: {cost}"
-            lines.append(
-                [styled(text, self.style.bad if verdict.fatal else self.style.warning, here)]
-            )
-        return lines or self.worst.wrap("No mistakes." if self.judged else "", self.style.muted)
+            verdict, here = self.review.verdicts[index], index == self.index
+            text = f" {'>' if here else '▼'} {index + 1:,}: {verdict.grade}"
+            if verdict.risk is not None and verdict.best_risk is not None:
+                text += f", {percent(verdict.best_risk)} → {percent(verdict.risk)}"
+            elif size.width > 26:
+                text += f", {verdict.points_lost:.0f} points"
+            lines.append([styled(text, self.style.bad if verdict.grade == "blunder" else self.style.warning, here)])
+        return lines or wrapped(" No mistakes." * self.review.done, size.width, self.style.muted)
 
-    def pressed(self, event: events.MouseDown) -> None:
-        self._scrub(event.screen_offset)
-        if (point := self.worst.local(event.screen_offset)) is not None:
+    def _paint_graph(self, size: Size) -> Lines:
+        return self._graph.draw(self.index, size, self.style)
+
+    def _paint_comment(self, size: Size) -> Lines:
+        played, verdict, style = self._played, self.review.verdict(self.index), self.style
+        if self.index >= self.review.moves < self.moves:
+            return wrapped("This hand is still in play, so the coach keeps quiet.", size.width, style.muted)
+        if not (verdict if played else self.review.done):
+            return wrapped("The coach is thinking… The first time takes a few seconds.", size.width, style.muted)
+        return self._on_move(played, verdict, size.width) if played and verdict else self._on_game(size.width)
+
+    def _on_move(self, played: Move, verdict: Verdict, width: int) -> Lines:
+        style, position = self.style, self.review.position_at(self.index)
+        colour = style.bad if verdict.grade == "blunder" else style.warning if verdict.is_error else style.accent
+        why = f" It {verdict.reason.text}." if verdict.reason else ""
+        lines = wrapped(f"{_GRADES[verdict.grade]}: {describe(position, played)}.{why}", width, colour, True)
+        better = f"Better: {describe(position, verdict.best_move)}. " * (verdict.grade not in ("best", "forced"))
+        if verdict.risk is not None and verdict.best_risk is not None:
+            figures = f"Risk {percent(verdict.risk)} ({risk_in_words(verdict.risk)})"
+            figures += f", against {percent(verdict.best_risk)} at best." if better else "."
+        else:
+            figures = f"It cost about {counted(round(verdict.points_lost or 0), 'point')}." * bool(better)
+        hand = in_words([piece.plain_name for piece in position.pieces if piece])
+        return lines + wrapped(better + figures + f"\nHand: {hand}" * bool(self.review.opponent), width)
+
+    def _on_game(self, width: int) -> Lines:
+        review, style = self.review, self.style
+        if review.accuracy is None:
+            return wrapped("There are no moves to judge.", width, style.muted)
+        errors = [counted(review.grades[grade], grade) for grade in ("blunder", "mistake")]
+        tally = f"Accuracy {review.accuracy:.0f}%: {counted(review.grades['best'], 'best move')}, {in_words(errors)}."
+        notes = [f"What cost most: {'; '.join(review.habits)}."] * bool(review.habits)
+        last_hand = review.position_at(self._hand_index)
+        if (lost := lead_lost(self._graph.leads)) is not None:
+            notes.append(f"You were behind for good from move {min(lost + 1, self.moves):,}.")
+        elif review.position_at(self.moves).over:
+            steps = "; ".join(step.partition(",")[0] for step in plan_in_words(last_hand, solution(last_hand)))
+            notes.append(f"The last hand could be placed: {steps}." if steps else "No order could place the last hand.")
+        return wrapped(tally, width, style.accent, True) + wrapped(" ".join(notes), width)
+
+    def pressed(self, pointer: Offset) -> None:
+        self.moved(pointer, True)
+        if (point := self.worst.local(pointer)) is not None:
             for index in self.review.worst_moves[point.y : point.y + 1]:
                 self.go_to(index)
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self.usable and event.button == 1:
-            self._scrub(event.screen_offset)
-            self.redraw()
-
-    def _scrub(self, pointer: Offset) -> None:
-        if (point := self.graph.local(pointer)) is not None:
-            self.go_to(self.graph.move_at(point.x))
+    def moved(self, pointer: Offset, dragging: bool) -> bool:
+        point = self.graph.local(pointer) if dragging else None
+        if point is not None:
+            self.go_to(self._graph.move_at(point.x))
+        return point is not None
 
     def action_left(self) -> None:
         self.go_to(self.index - 1)
@@ -238,4 +239,7 @@ class ReviewScreen(GameScreen):
             self.go_to(next((index for index in worst if index > self.index), worst[0]))
 
     def action_retry(self) -> None:
-        self.tilegame.play(retry_from(self.game, self._asked_index))
+        game = self.review.game
+        if not isinstance(game, Duel):
+            again = SessionRequested(retry_from(game, self._hand_index))
+            self.with_leave_to_help(game.position, lambda: self.context.post(again))

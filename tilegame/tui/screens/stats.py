@@ -1,178 +1,187 @@
-"""The player's history, best scores and results against each opponent."""
+"""The player's history, trends, best scores and results against each opponent."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from textual import events
-from textual.geometry import Region
-from textual.widget import Widget
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.widgets import DataTable, Static, TabbedContent, TabPane
 
-from tilegame.errors import TilegameError
+from ai.analysis.review import Review
+from tilegame.errors import TilegameError, harmless
 from tilegame.io.files import write_atomically
 from tilegame.modes.session import Session
 from tilegame.records import record_text
-from tilegame.render.lines import Line, Lines, styled
-from tilegame.render.stats import draw_bests, draw_history, draw_score_chart, draw_standings
+from tilegame.render import stats as tables
+from tilegame.render.lines import Line, Lines, styled, wrapped
 from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
-from tilegame.tui.screens.base import Command, GameScreen
-from tilegame.tui.widgets.canvas import Canvas
-from tilegame.tui.widgets.key_bar import KeyHint
+from tilegame.storage.spoilers import moves_safe_to_judge
+from tilegame.tui.context import Context
+from tilegame.tui.keymap import bindings
+from tilegame.tui.messages import SessionRequested
+from tilegame.tui.screens.base import GameScreen, KeyHint, hint
+from tilegame.tui.screens.review import ReviewScreen
 
-_PAGES = ("History", "Best scores", "Opponents")
-_TAB_WIDTH = 16
-_CHART_HEIGHT = 6
+_PAGES = {"history": "History", "trends": "Trends", "bests": "Best scores", "match": "Matches", "duel": "Duels"}
+_ROWS_A_LOAD = 100
+
+
+class _Table(DataTable[Text], can_focus=False):
+    """The screen takes the keys, so that they follow the player's own bindings."""
+
+    def __init__(self) -> None:
+        super().__init__(cursor_type="row", cursor_foreground_priority="css")
+
+    def show(self, table: tables.Table) -> None:
+        headings, rows = table
+        self.clear(columns=True).add_columns(*headings)
+        for row in rows:
+            self.add_row(*(Text(harmless(cell), justify="right" if cell[:1].isdigit() else "left") for cell in row))
 
 
 class StatsScreen(GameScreen):
-    PLACE = "stats"
+    KEY_CONTEXT = "stats"
+    BINDINGS = bindings("stats")
+    ABOUT = """Trends show one mode at a time; the up and down keys change it. In a mean, a game \
+left unfinished counts as your longer games did. Export writes the game as a record in the folder \
+that you started tilegame from."""
+    COMMANDS = ("continue", "export")
 
-    def __init__(self, games: SavedGames) -> None:
-        super().__init__()
-        self.page = self.row = 0
-        self.tabs, self.chart, self.table = Canvas("tabs"), Canvas("chart"), Canvas("table")
-        self._games = games
-        self._count, self._scores = stats.game_count(games), stats.recent_scores(games, 120)
-        self._bests = stats.bests(games)
-        self._standings = stats.standings(games), stats.standings(games, assisted=True)
-        self._top = 0
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.page, self.row = "history", 0
+        self._tables = {page: _Table() for page in _PAGES if page != "trends"}
+        self._tabs, self._notes = TabbedContent(), {kind: Static() for kind in ("match", "duel")}
+        self._count, self._first_loaded, self._ranking = 0, -1, 0
         self._entries: list[stats.Entry] = []
+        self._trends: list[tuple[str, list[stats.Entry]]] = []
 
-    def parts(self) -> Iterable[Widget]:
-        return self.tabs, self.chart, self.table
+    def parts(self) -> ComposeResult:
+        with self._tabs:
+            for page, title in _PAGES.items():
+                with TabPane(title, id=page):
+                    yield from filter(None, [self._notes.get(page)])
+                    yield self._tables.get(page) or self.canvas(self._paint_trends)
 
-    def arrange_parts(self, room: Region) -> None:
-        width = min(room.width - 2, 120)
-        left = (room.width - width) // 2
-        chart = _CHART_HEIGHT if self.page == 0 and self._scores else 0
-        self.tabs.put(left, room.y, width, 2)
-        self.chart.put(left, room.y + 2, width, chart)
-        self.table.put(left, room.y + 2 + chart, width, room.height - 2 - chart)
+    def on_mount(self) -> None:
+        try:
+            self._load()
+        except TilegameError as error:
+            self.show_error(error)
+
+    def _load(self) -> None:
+        def read(games: SavedGames) -> dict[str, tables.Table]:
+            self._count = stats.game_count(games)
+            self._trends = [(r, stats.finished_games(games, r, 200)) for r in stats.rankings_played(games)]
+            self._ratings = {kind: stats.rating(games, kind) for kind in self._notes}
+            found = {"bests": tables.bests_table(stats.bests(games))}
+            for kind in self._notes:
+                found[kind] = tables.opponents_table(kind, *(stats.standings(games, kind, a) for a in (False, True)))
+            return found
+
+        for page, table in self.context.autosave.require(read).items():
+            self._tables[page].show(table)
+        for kind, note in self._notes.items():
+            note.update(tables.rating_line(kind, self._ratings[kind]))
+        self._go(0)
 
     def heading(self) -> tuple[str, Line]:
-        return "Stats", [styled(f"Games stored: {self._count:,}", self.style.muted)]
+        return "Stats", [styled(f"Games stored: {self._count:,}" if self._count else "No games yet.", self.style.muted)]
 
     def key_hints(self) -> list[KeyHint]:
-        on_game = [("choose", "review"), ("continue", "continue"), ("export", "export")]
-        hints = [("next", "page"), *(on_game if self.page == 0 else []), ("back", "back")]
-        return [self.hint(*hint) for hint in hints]
+        on_game = [hint("review", "choose"), hint("continue"), hint("export")] * (self.page == "history")
+        on_trends = [hint("mode", "up", "down")] * (self.page == "trends")
+        return [hint("page", "next"), *on_game, *on_trends, hint("back")]
 
-    def commands(self) -> list[Command]:
-        return [
-            ("Review the chosen game", "choose"),
-            ("Continue the chosen game", "continue"),
-            ("Export the chosen game", "export"),
-        ]
-
-    def draw_parts(self) -> None:
-        style, width = self.style, self.chart.area.width
-        tabs = [
-            styled(f"[ {name} ]".ljust(_TAB_WIDTH), style.warning, bold=True)
-            if page == self.page
-            else styled(f"  {name}".ljust(_TAB_WIDTH), style.muted)
-            for page, name in enumerate(_PAGES)
-        ]
-        self.tabs.draw([tabs])
-        self.chart.draw(draw_score_chart(self._scores[-width:], width, _CHART_HEIGHT - 2, style))
-        if not self._count and self.page < 2:
-            self.table.draw(self.table.wrap("No games yet.", style.muted))
-        elif self.page == 0:
-            self.table.draw(self._history())
-        else:
-            self.table.draw(self._summary()[self.row :])
-
-    def _summary(self) -> Lines:
-        if self.page == 1:
-            return draw_bests(self._bests, self.style)
-        return draw_standings(*self._standings, self.style)
-
-    def _history(self) -> Lines:
-        """Only the rows in view are fetched, so a long history costs nothing."""
-        rows = self.table.area.height - 1
-        self._top = max(min(self._top, self.row), self.row - rows + 1)
-        try:
-            self._entries = stats.history(self._games, rows, self._top)
-        except TilegameError as error:
-            self._entries = []
-            return self.table.wrap(str(error), self.style.bad)
-        return draw_history(self._entries, self.style, self._chosen_id())
-
-    def _chosen_id(self) -> int | None:
-        in_view = self.row - self._top
-        return (
-            self._entries[in_view].id if self.page == 0 and in_view < len(self._entries) else None
-        )
+    def _paint_trends(self, size: Size) -> Lines:
+        if not self._trends:
+            return wrapped("No finished games yet.", size.width, self.style.muted)
+        ranking, games = self._trends[self._ranking % len(self._trends)]
+        return tables.draw_trends(ranking, games, size.width, size.height - 1, self.style)
 
     def _go(self, row: int) -> None:
-        last = len(self._summary()) - self.table.area.height if self.page else self._count - 1
-        self.row = max(0, min(row, last))
+        """The history is loaded a hundred rows at a time, so a long one costs nothing."""
+        if self.page == "trends":
+            self._ranking = row
+            return
+        table = self._tables[self.page]
+        if self.page == "history":
+            self.row = max(0, min(row, self._count - 1))
+            first, row = self.row - self.row % _ROWS_A_LOAD, self.row % _ROWS_A_LOAD
+            if first != self._first_loaded:
+                self._first_loaded = first
+                self._entries = self.context.autosave.ask(lambda g: stats.history(g, _ROWS_A_LOAD, first), [])
+                table.show(tables.history_table(self._entries))
+        table.move_cursor(row=max(0, row))
 
-    def _turn_to(self, page: int) -> None:
-        self.page, self.row = page % len(_PAGES), 0
-        self.rearrange()
+    def _go_on(self, rows: int) -> None:
+        if self.page == "trends":
+            self._go(self._ranking + rows)
+        else:
+            loaded = self._first_loaded if self.page == "history" else 0
+            self._go(loaded + self._tables[self.page].cursor_row + rows)
 
     def _with_chosen(self, use: Callable[[Session], None]) -> None:
+        row = self._tables["history"].cursor_row
         try:
-            if game_id := self._chosen_id():
-                use(self._games.load(game_id))
+            for entry in self._entries[row : row + 1] if self.page == "history" else ():
+                use(self.context.autosave.require(lambda games: games.load(entry.id)))  # noqa: B023
         except TilegameError as error:
-            self.tilegame.report(error)
+            self.show_error(error)
 
-    def pressed(self, event: events.MouseDown) -> None:
-        tab, point = self.tabs.local(event.screen_offset), self.table.local(event.screen_offset)
-        if tab is not None and tab.x // _TAB_WIDTH < len(_PAGES):
-            self._turn_to(tab.x // _TAB_WIDTH)
-        elif point is not None and self.page == 0 and 0 < point.y <= len(self._entries):
-            if self._top + point.y - 1 == self.row:
-                self.action_choose()
-            self._go(self._top + point.y - 1)
+    def on_tabbed_content_tab_activated(self) -> None:
+        self.page = self._tabs.active or self.page
+        self.redraw()
 
-    def on_mouse_scroll_down(self) -> None:
+    def on_data_table_row_selected(self) -> None:
         if self.usable:
-            self.perform("down")
+            self.action_choose()
 
-    def on_mouse_scroll_up(self) -> None:
-        if self.usable:
-            self.perform("up")
-
-    def action_next(self) -> None:
-        self._turn_to(self.page + 1)
+    def action_next(self, by: int = 1) -> None:
+        pages = list(_PAGES)
+        self.page = self._tabs.active = pages[(pages.index(self.page) + by) % len(pages)]
 
     def action_previous(self) -> None:
-        self._turn_to(self.page - 1)
+        self.action_next(-1)
 
     action_right, action_left = action_next, action_previous
 
     def action_up(self) -> None:
-        self._go(self.row - 1)
+        self._go_on(-1)
 
     def action_down(self) -> None:
-        self._go(self.row + 1)
+        self._go_on(1)
 
     def action_page_back(self) -> None:
-        self._go(self.row - self.table.area.height)
+        self._go_on(6 - self.size.height)
 
     def action_page_on(self) -> None:
-        self._go(self.row + self.table.area.height)
+        self._go_on(self.size.height - 6)
 
     def action_first(self) -> None:
         self._go(0)
 
     def action_last(self) -> None:
-        self._go(self._count + len(self._summary()))
+        self._go(self._count + _ROWS_A_LOAD)
 
     def action_choose(self) -> None:
-        self._with_chosen(lambda saved: self.tilegame.open_review(saved, f"game {saved.id}"))
+        def review(saved: Session) -> None:
+            moves = self.context.autosave.require(lambda games: moves_safe_to_judge(games, saved.game))
+            self.open(ReviewScreen(self.context, Review(saved.game, saved.other_board, moves), f"game {saved.stored.id}"))
+
+        self._with_chosen(review)
 
     def action_continue(self) -> None:
-        self._with_chosen(self.tilegame.play)
+        self._with_chosen(lambda saved: self.context.post(SessionRequested(saved)))
 
     def action_export(self) -> None:
         self._with_chosen(self._export)
 
     def _export(self, session: Session) -> None:
-        names = (f"tilegame-{session.id}{f'-{copy}' if copy > 1 else ''}.json" for copy in count(1))
+        names = (f"tilegame-{session.stored.id}{f'-{copy}' if copy > 1 else ''}.json" for copy in count(1))
         path = next(Path(name).absolute() for name in names if not Path(name).exists())
-        write_atomically(path, record_text(session.game).encode())
-        self.tilegame.tell(f"Saved as {path}")
+        write_atomically(path, record_text(session.game, with_seed=not session.hides_future).encode())
+        self.context.notify(f"Saved as {path}")

@@ -1,123 +1,95 @@
 """Agents playing live, side by side."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from textual.geometry import Region
-from textual.widget import Widget
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.geometry import Size
 
 from ai.agent import Agent
+from ai.evaluation.race import Race, Snapshot
 from tilegame.engine.deal import Deal
-from tilegame.errors import TilegameError
-from tilegame.render.lines import Line, styled
-from tilegame.tui.screens.base import Command, GameScreen
-from tilegame.tui.widgets.agent_panel import NOTES_WIDTH, AgentPanel
-from tilegame.tui.widgets.key_bar import KeyHint
-from tilegame.tui.workers.playback import FRAME_SECONDS, SPEEDS, Frame, PlaybackThread
+from tilegame.render.board import board_size
+from tilegame.render.lines import Lines, centred, wrapped
+from tilegame.render.watch import NOTES_WIDTH, View, draw_panel, panel_scale
+from tilegame.tui.context import Context
+from tilegame.tui.screens.base import KeyHint, hint
+from tilegame.tui.screens.playback import PlaybackScreen
 
-if TYPE_CHECKING:
-    from ai.evaluation.race import Race
-
-_THOUGHTS = {"dqn": "Q-values", "planner": "plan"}
+_SMALL_PANEL_WIDTH = board_size(1)[0] + NOTES_WIDTH + 1
 
 
-class WatchScreen(GameScreen):
-    PLACE = "watch"
+class RaceScreen(PlaybackScreen):
+    ABOUT = """All agents get the same hands. ★ marks the leader, and • the last piece placed. A game \
+that you skip is played out unseen, so that it cannot bias the mean; if that takes too long, the \
+mean is shown as a lower bound.
+A network's heat map is for one piece: each free cell shows the best move over it, from 0 to 9. A \
+bandit pulls the arm whose mean and bonus add up to most, and explores when that is not the arm \
+with the best mean."""
+    COMMANDS = ("new", "thoughts", "heat_piece", "feature")
 
-    def __init__(
-        self, names: Sequence[str], build: Callable[[], Sequence[Agent]], deal: Deal, seed: int
-    ) -> None:
-        """`build` is called in the background, as it may have to load Numba."""
-        super().__init__()
-        self._names, self._deal, self._seed = names, deal, seed
-        self.panels = [AgentPanel() for _ in names]
-        self.shown: Frame | None = None
-
-        def build_race() -> "Race":
-            from ai.evaluation.race import Race
-
-            return Race(build(), deal, seed)
-
-        self.playback = PlaybackThread(build_race)
+    def __init__(self, context: Context, count: int, build: Callable[[], Sequence[Agent]], deal: Deal, seed: int) -> None:
+        super().__init__(context, lambda: Race(build(), deal, seed), f"{deal} · seed {seed}", 4)
+        self.panels = [self.canvas(partial(self._paint_panel, number)) for number in range(count)]
+        self._grid, self._view, self._first = Container(*self.panels, id="panels"), View(), 0
+        self._has = set[str]()
+        """The kinds of thought that the agents have shown so far."""
 
     def least_size(self) -> tuple[int, int]:
-        return max(60, (NOTES_WIDTH + 1) * len(self.panels)), 22
+        count = len(self.panels)
+        if count > 3 and self.app.size.height >= 42:
+            return (NOTES_WIDTH + 1) * math.ceil(count / 2), 42
+        return max(60, (NOTES_WIDTH + 1) * count), 22
 
-    def parts(self) -> Iterable[Widget]:
-        return [part for panel in self.panels for part in (panel.board, panel.hand, panel.notes)]
+    def parts(self) -> ComposeResult:
+        yield self._grid
 
-    def on_mount(self) -> None:
-        self.playback.start()
-        self._frames = self.set_interval(FRAME_SECONDS, self._show_newest)
+    def fit(self, room: Size) -> None:
+        """The grid with the largest boards. If all would be small, the first gets a large one."""
+        count, (width, height), grid = len(self.panels), room, self._grid.styles
 
-    def on_unmount(self) -> None:
-        self.playback.order("stop")
+        def merit(columns: int) -> tuple[int, int, int]:
+            rows = math.ceil(count / columns)
+            return panel_scale(width // columns, height // rows), -rows * columns, columns
 
-    def _show_newest(self) -> None:
-        error = self.playback.error
-        if error or self.playback.frame is not self.shown:
-            self.shown = self.playback.frame
-            self.redraw()
-        if error:
-            self._frames.stop()
-            if not isinstance(error, TilegameError):
-                raise error
-            self.tilegame.report(error)
+        scale, _, columns = max(map(merit, range(1, count + 1)))
+        others_fit = count > 1 and panel_scale(_SMALL_PANEL_WIDTH, height // (count - 1))
+        features = scale == 1 and others_fit and panel_scale(width - _SMALL_PANEL_WIDTH, height) > 1
+        grid.grid_size_columns = 2 if features else columns
+        grid.grid_size_rows = count - 1 if features else math.ceil(count / columns)
+        grid.grid_columns = f"1fr {_SMALL_PANEL_WIDTH}" if features else "1fr"
+        self.panels[0].styles.row_span = count - 1 if features else 1
 
-    def arrange_parts(self, room: Region) -> None:
-        width = room.width // len(self.panels)
-        for number, panel in enumerate(self.panels):
-            panel.arrange(Region(number * width, room.y, width, room.height))
+    @property
+    def _snapshots(self) -> list[Snapshot]:
+        return self.shown.snapshot if self.shown and isinstance(self.shown.snapshot, list) else []
 
-    def draw_parts(self) -> None:
-        for number, panel in enumerate(self.panels):
-            if self.shown:
-                panel.show(self.shown.runners[number], self.style)
-            else:
-                panel.notes.draw(
-                    panel.notes.wrap(f"Loading {self._names[number]}…", self.style.muted)
-                )
-
-    def heading(self) -> tuple[str, Line]:
-        playback, rate = self.playback, SPEEDS[self.playback.speed]
-        pace = f"{rate} moves/s" if rate else "flat out"
-        state = "stopped" if playback.error else f"paused ({pace})" if playback.paused else pace
-        game = self.shown.game if self.shown else 1
-        title = f"Watch · game {game:,} · {self._deal} · seed {self._seed}"
-        return title, [styled(state, self.style.warning, bold=True)]
+    def _paint_panel(self, number: int, size: Size) -> Lines:
+        snapshots = self._snapshots
+        if not snapshots:
+            return centred(wrapped("Loading… The first time takes a few seconds.", size.width - 2, self.style.muted), *size)
+        own = snapshots[(number + self._first) % len(snapshots)]
+        others = [other.position.score for other in snapshots if other is not own]
+        leads = bool(others) and own.position.score > max(others)
+        return draw_panel(own, leads, self._view, size, self.style)
 
     def key_hints(self) -> list[KeyHint]:
-        label = self.tilegame.keymap.label
-        thoughts = [_THOUGHTS[name] for name in self._names if name in _THOUGHTS]
+        for q_values, plan, _ in (snapshot.explanation for snapshot in self._snapshots):
+            self._has |= {name for name, has in (("Q-values", q_values), ("plan", plan)) if has}
         return [
-            self.hint("pause", "play" if self.playback.paused else "pause"),
-            self.hint("step", "step"),
-            KeyHint(label("faster") + label("slower"), "speed", "faster"),
-            self.hint("new", "next"),
-            *([self.hint("thoughts", thoughts[0])] if thoughts else []),
+            *super().key_hints(),
+            *[hint("swap", "feature")] * (len(self.panels) > 1 and not self._view.thoughts),
+            *(hint(name, "thoughts") for name in sorted(self._has)[:1]),
+            *[hint("piece", "heat_piece")] * (self._view.thoughts and "Q-values" in self._has),
         ]
 
-    def commands(self) -> list[Command]:
-        return [("Next game", "new"), ("Show Q-values or the plan", "thoughts")]
-
-    def action_pause(self) -> None:
-        self.playback.paused = not self.playback.paused
-        self.playback.order("look")
-
-    def action_step(self) -> None:
-        self.playback.paused = True
-        self.playback.order("step")
-
-    def action_faster(self, by: int = 1) -> None:
-        self.playback.speed = max(0, min(self.playback.speed + by, len(SPEEDS) - 1))
-        self.playback.order("look")
-
-    def action_slower(self) -> None:
-        self.action_faster(-1)
-
-    def action_new(self) -> None:
-        self.playback.order("next game")
-
     def action_thoughts(self) -> None:
-        self.playback.show_thoughts = not self.playback.show_thoughts
-        self.playback.order("look")
+        self._view = View(not self._view.thoughts)
+
+    def action_heat_piece(self) -> None:
+        self._view = View(True, self._view.heat_piece + self._view.thoughts)
+
+    def action_feature(self) -> None:
+        self._first += 1

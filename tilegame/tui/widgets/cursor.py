@@ -1,13 +1,25 @@
 """The piece that the player has picked up, and where it hovers."""
 
-from tilegame.engine.bitboard import SIZE, any_cell, each_cell
+from ai.core.features import transitions
+from tilegame.engine.bitboard import SIZE, any_cell, each_cell, union
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
+
+
+def snug_places(position: Position, slot: int) -> list[Move]:
+    """Those that clear most lines first, and then those that touch most walls and tiles."""
+
+    def looseness(move: Move) -> tuple[int, int]:
+        edges = transitions(union(position.board, position.covered_by(move)))
+        return -position.lines_cleared_by(move)[1], edges
+
+    return sorted((Move(slot, *divmod(cell, SIZE)) for cell in each_cell(position.fits(slot))), key=looseness)
 
 
 class PieceCursor:
     def __init__(self) -> None:
         self.move: Move | None = None
+        self._stepping = False
         self._near = SIZE // 2 - 1, SIZE // 2 - 1
 
     def pick(self, position: Position, slot: int) -> bool:
@@ -34,6 +46,17 @@ class PieceCursor:
         else:
             self._hover(position, self.move.slot, self.move.row + down, self.move.col + across)
 
+    def step_snug(self, position: Position, direction: int = 1) -> None:
+        """Go through the piece's legal places, from the snuggest on."""
+        if self.move is None:
+            self.pick_next(position)
+        if move := self.move:
+            places = snug_places(position, move.slot)
+            before_first = -1 if direction > 0 and move != places[0] else 0
+            index = places.index(move) if self._stepping and move in places else before_first
+            self.set(places[(index + direction) % len(places)])
+            self._stepping = True
+
     def point_at(self, position: Position, row: int, col: int) -> None:
         """Hold the piece by its middle."""
         if self.move:
@@ -42,7 +65,7 @@ class PieceCursor:
             self._hover(position, self.move.slot, top, left)
 
     def set(self, move: Move | None) -> None:
-        self.move = move
+        self.move, self._stepping = move, False
         if move:
             self._near = move.row, move.col
 

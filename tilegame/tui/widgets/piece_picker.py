@@ -6,7 +6,6 @@ from tilegame.engine.pieces import PIECES, Piece
 from tilegame.render.hand import draw_piece
 from tilegame.render.lines import Lines, gap, side_by_side, styled
 from tilegame.render.style import RenderStyle
-from tilegame.tui.widgets.canvas import Canvas
 
 WIDTH = 36
 
@@ -39,9 +38,8 @@ SPOTS = _spots(_SHELVES)
 HEIGHT = max(spot.bottom for spot in SPOTS.values())
 
 
-class PiecePicker(Canvas):
+class PiecePicker:
     def __init__(self) -> None:
-        super().__init__("gallery")
         self.piece = _SHELVES[0][0]
 
     def move(self, down: int, across: int) -> None:
@@ -52,15 +50,14 @@ class PiecePicker(Canvas):
         reached = _SHELVES[(shelf + down) % len(_SHELVES)]
         self.piece = min(reached, key=lambda piece: abs(SPOTS[piece].center[0] - x))
 
-    def piece_at(self, pointer: Offset) -> Piece | None:
-        point = pointer - self.area.offset
+    def piece_at(self, point: Offset) -> Piece | None:
         return next((piece for piece, spot in SPOTS.items() if spot.contains_point(point)), None)
 
-    def show(self, style: RenderStyle, active: bool) -> None:
+    def draw(self, style: RenderStyle, active: bool) -> Lines:
         def card(piece: Piece) -> Lines:
             chosen = active and piece == self.piece
             under = styled("▲" * 2 * piece.width, style.accent) if chosen else gap(0)
             return [*draw_piece(piece, style), [under]]
 
         shelves = (side_by_side([card(piece) for piece in shelf], spacing=1) for shelf in _SHELVES)
-        self.draw([line for shelf in shelves for line in shelf])
+        return [line for shelf in shelves for line in shelf]

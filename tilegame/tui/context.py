@@ -1,0 +1,65 @@
+"""What every screen is given: the settings, the saved games, and a way to tell the app."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from textual.events import Event
+
+from tilegame.engine.deal import Deal
+from tilegame.errors import TilegameError
+from tilegame.storage.settings import Settings, load_settings, save_settings
+from tilegame.tui.autosave import Autosave
+from tilegame.tui.keymap import Keymap
+from tilegame.tui.messages import SettingsChanged
+from tilegame.tui.theme import style_for
+
+
+class Context:
+    def __init__(
+        self,
+        post: Callable[[Event], None],
+        notify: Callable[[str], None],
+        colour: bool = True,
+        unicode: bool = True,
+        deal: Deal | None = None,
+    ) -> None:
+        """`colour` and `unicode` say what the terminal can do, and `deal` is the command line's."""
+        self.post, self.notify = post, notify
+        self._colour, self._unicode, self._deal = colour, unicode, deal
+        self.autosave = Autosave(notify)
+        self._adopt(Settings())
+
+    def load(self) -> None:
+        try:
+            self._adopt(load_settings())
+        except TilegameError as error:
+            self.notify(f"Your settings are not in use: {error}.")
+
+    def _adopt(self, settings: Settings) -> None:
+        self.keymap, self.settings = Keymap(settings.keys), settings
+        self.style = style_for(settings, self._colour, self._unicode)
+
+    @property
+    def deal(self) -> Deal:
+        """For new games: that of the command line, until the setting is changed."""
+        return self._deal or self.settings.deal
+
+    def change(self, **changes: Any) -> None:
+        self._adopt(replace(self.settings, **changes))
+        self._deal = changes.get("deal", self._deal)
+        self.post(SettingsChanged())
+        try:
+            save_settings(**changes)
+        except TilegameError as error:
+            self.notify(f"The change was not saved: {error}.")
+
+    def rebind(self, action: str, key: str) -> list[str]:
+        """Returns the other actions whose keys changed."""
+        try:
+            keys = load_settings().keys  # another window may have changed them
+        except TilegameError:
+            keys = self.settings.keys
+        changes = Keymap(keys).changes_to_bind(action, key)
+        self.change(keys=keys | changes)
+        return [other for other in changes if other != action]
