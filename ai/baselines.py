@@ -1,9 +1,7 @@
 """The simple strategies, which look one move ahead at most."""
 
-from typing import Any
-
-from ai.core.features import board_cost, tidiness_reward
 from ai.core.compiled_agent import CompiledAgent
+from ai.core.features import board_cost, tidiness_reward
 from ai.core.plan import NO_PLAN, plan_of
 from tilegame.engine.bitboard import (
     CELL_COUNT,
@@ -15,7 +13,6 @@ from tilegame.engine.bitboard import (
     popcount,
 )
 from tilegame.engine.rng import randint
-
 from tilegame.engine.rules import SLOTS, fits, piece_in, place, size_of
 from tilegame.jit.markers import jitable
 

@@ -24,7 +24,11 @@ class RiskNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.first, self.second, self.last = nn.Linear(100, 128), nn.Linear(128, 32), nn.Linear(32, 1)
+        self.first, self.second, self.last = (
+            nn.Linear(100, 128),
+            nn.Linear(128, 32),
+            nn.Linear(32, 1),
+        )
         # More hand-written help: each unit starts as a random 3×3 filter, or as a line's sum.
         weights = torch.zeros(128, 10, 10)
         for unit in range(108):
@@ -53,7 +57,9 @@ def play_one_piece(network: RiskNetwork, games: list[Position]) -> Tensor:
     options = [game.with_hand([piece]) for game in games for piece in PIECES]
     after = ai.afterstates(options)
     origins, risk = torch.from_numpy(after.origins), network(torch.from_numpy(after.boards)).exp()
-    least = torch.ones(len(options)).scatter_reduce(0, origins, DISCOUNT * risk.clamp(max=1), "amin")
+    least = torch.ones(len(options)).scatter_reduce(
+        0, origins, DISCOUNT * risk.clamp(max=1), "amin"
+    )
 
     starts = origins.bincount(minlength=len(options)).cumsum(0).tolist()
     for game, piece in enumerate(CHANCES.multinomial(len(games), replacement=True).tolist()):
@@ -80,7 +86,10 @@ def train(steps: int, seed: int) -> RiskNetwork:
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(step / 50, 1 - step / steps)
         for _ in range(UPDATES_A_STEP):
             # Older targets came from a worse network, so only the newest quarter is replayed.
-            sample = torch.randint(3 * step // 4, step + 1, (BATCH,)), torch.randint(GAMES, (BATCH,))
+            sample = (
+                torch.randint(3 * step // 4, step + 1, (BATCH,)),
+                torch.randint(GAMES, (BATCH,)),
+            )
             batch = boards[sample].view(BATCH, 10, 10).rot90(random.randrange(4), (1, 2))
             batch = batch.mT if random.random() < 0.5 else batch
             loss = nn.functional.huber_loss(network(batch.flatten(1)), targets[sample])

@@ -8,7 +8,15 @@ from numpy.typing import NDArray
 
 from ai.baselines import heuristic_move, random_move
 from ai.core.plan import split
-from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS, Bitboard, any_cell, clear_lsb, lsb, popcount
+from tilegame.engine.bitboard import (
+    CELL_COUNT,
+    NO_CELLS,
+    Bitboard,
+    any_cell,
+    clear_lsb,
+    lsb,
+    popcount,
+)
 from tilegame.engine.deal import deal_hand
 from tilegame.engine.position import Position
 from tilegame.engine.rng import PUZZLE, fold_in, randint
@@ -85,7 +93,11 @@ def _play_round(board: Bitboard, key: int, paint: NDArray[np.uint8]) -> Bitboard
     hand = deal_hand(0, key, 0)
     while hand:
         key = fold_in(key, -1)
-        plan = heuristic_move(board, hand) if randint(key, 6) else random_move(board, hand, fold_in(key, 1))
+        plan = (
+            heuristic_move(board, hand)
+            if randint(key, 6)
+            else random_move(board, hand, fold_in(key, 1))
+        )
         if not plan:
             return NO_CELLS
         action = split(plan)[0]
@@ -105,7 +117,9 @@ def _find(
     while True:
         key = fold_in(key, -2)
         board = _play_round(board, key, paint)
-        for attempt in range(_HANDS_A_BOARD if _LEAST_FILLED <= popcount(board) <= _MOST_FILLED else 0):
+        for attempt in range(
+            _HANDS_A_BOARD if _LEAST_FILLED <= popcount(board) <= _MOST_FILLED else 0
+        ):
             hand = deal_hand(0, key, 1 + attempt)
             ways, plain_ways, dead_ends = _count_ways(board, hand, most_ways)
             in_band = 0 < ways <= most_ways and least * ways <= 10 * dead_ends <= most * ways

@@ -92,7 +92,9 @@ class Review:
 
     @property
     def habits(self) -> list[str]:
-        costs = Counter({kind: cost for kind, cost in self._cost_of_habit.items() if kind != "other"})
+        costs = Counter(
+            {kind: cost for kind, cost in self._cost_of_habit.items() if kind != "other"}
+        )
         return [HABITS[kind] for kind, _ in costs.most_common(_HABITS)]
 
     def leads(self) -> list[int]:

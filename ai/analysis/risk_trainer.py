@@ -36,4 +36,6 @@ class RiskTrainer(TableTrainer):
         """The chance that it gave to what then happened, as a geometric mean."""
         search = risk_search(model.arrays[self.deal].copy(), _PRACTICE)
         deal, seed = DEALS.index(self.deal), fold_in(self.seed, VALIDATION)
-        return {"score": 100 * math.exp(-learn_from_rollouts(search, deal, seed, 1 + 5 * steps, 0.0))}
+        return {
+            "score": 100 * math.exp(-learn_from_rollouts(search, deal, seed, 1 + 5 * steps, 0.0))
+        }

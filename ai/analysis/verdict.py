@@ -1,5 +1,6 @@
 """What a coach says of a position and of a move. Screens can load this without Numba."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ai.analysis.reasons import Reason
@@ -24,6 +25,8 @@ class Verdict(NamedTuple):
     """The move's cost less that of the best move."""
     best_move: Move
     reason: Reason | None = None
+    then: Sequence[Move] = ()
+    """After an error, the moves that would have followed the best one."""
     risk: float | None = None
     best_risk: float | None = None
     points_lost: float | None = None
@@ -48,6 +51,8 @@ class Judge(Protocol):
 
 
 def percent(risk: float) -> str:
+    if risk < 0.001:
+        return "<0.1%"
     return f"{risk:.0%}" if 0.095 <= risk < 0.99 or risk == 1 else f"{min(risk, 0.999):.1%}"
 
 

@@ -44,7 +44,7 @@ def list_runs() -> list[RunSummary]:
             continue
         last = rows[-1] if rows else {"step": 0, "done": 0}
         state = int(last["step"]), last.get("seconds", 0), last.get("score"), last["done"] >= 1
-        found.append(RunSummary(*summary[:2], agent, method, *state, is_dqn))
+        found.append(RunSummary(summary.name, summary.folder, agent, method, *state, is_dqn))
     return found
 
 

@@ -1,5 +1,6 @@
 """The study: what each part of a learner is worth, at an equal number of updates."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ _CURVE_POINTS = 6
 
 class Variant(NamedTuple):
     method: str
-    changes: dict[str, Any] = {}
+    changes: Mapping[str, Any] = {}
     """The one setting that differs from the method's defaults."""
 
 

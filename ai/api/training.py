@@ -68,7 +68,9 @@ class Run:
             if self.method.agent == "dqn" and in_data_folder and not runs.was_placed(folder.path):
                 runs.use_as_dqn(folder.path)
         progress = training.progress
-        return TrainResult(folder.path, folder.model, progress.steps, progress.seconds, progress.checks)
+        return TrainResult(
+            folder.path, folder.model, progress.steps, progress.seconds, progress.checks
+        )
 
 
 def plan_runs(
@@ -144,14 +146,18 @@ def _resumed(
         raise TilegameError(f"{source.settings} does not hold a run's settings: {error}") from error
 
     kept = asdict(settings)
-    wanted = kept | {"minutes": None, "steps": None} if given.keys() & {"minutes", "steps"} else kept
+    wanted = (
+        kept | {"minutes": None, "steps": None} if given.keys() & {"minutes", "steps"} else kept
+    )
     if out:
         wanted = wanted | {"seed": fresh_seed()}  # or it would meet the same hands again
     if out and "epsilon_start" in kept:
         wanted = wanted | {"epsilon_start": kept["epsilon_end"]}  # it has explored already
     changed = kind.from_dict({**wanted, **given}, name)
     asked = {"agent": agent or stored_agent, "method": method or name}
-    asked |= {setting: getattr(changed, setting) for setting in given if not out or setting in _SHAPE}
+    asked |= {
+        setting: getattr(changed, setting) for setting in given if not out or setting in _SHAPE
+    }
     for setting, value in asked.items():
         if value != (kept | {"agent": stored_agent, "method": name})[setting]:
             raise OptionError(f"`resume` keeps the run's settings: leave out `{setting}`")

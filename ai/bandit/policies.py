@@ -51,7 +51,9 @@ def mean_reward(pulls: float, rewards: float) -> float:
 
 
 @jitable
-def arm_index(policy: Policy, pulls: float, rewards: float, log_all_pulls: float, key: int) -> float:
+def arm_index(
+    policy: Policy, pulls: float, rewards: float, log_all_pulls: float, key: int
+) -> float:
     """An arm's mean reward plus its bonus. Infinite for an arm that has to be tried."""
     if policy.kind == OPTIMISTIC:
         high_reward = 1 + 2 * policy.sigma

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.bandit.custom_policy import CustomPolicy
-from ai.bandit.sampling import normal_pair
-from tilegame.jit.markers import jitable
 from ai.bandit.policies import Policy, pick_arm
+from ai.bandit.sampling import normal_pair
 from tilegame.engine.rng import fold_in, uniform
 from tilegame.jit.compiler import kernel
+from tilegame.jit.markers import jitable
 
 Numbers = NDArray[np.float64]
 
@@ -57,7 +57,9 @@ def _play_block(
             key = fold_in(seeds[run], 2 * step)
             arm = np.uint64(pick_arm(policy, pulls[run], rewards[run], log_all_pulls, key))
             pulls[run, arm] += 1
-            rewards[run, arm] += _payout(rates[arm], policy.sigma, fold_in(seeds[run], 2 * step + 1))
+            rewards[run, arm] += _payout(
+                rates[arm], policy.sigma, fold_in(seeds[run], 2 * step + 1)
+            )
             regret += best_rate - rates[arm]
             best_picks += rates[arm] == best_rate
         if step + 1 == steps[point]:

@@ -8,8 +8,8 @@ from tilegame.engine.bitboard import (
     complement,
     popcount,
 )
-from tilegame.jit.markers import count_bits, jitable
 from tilegame.engine.rules import size_of
+from tilegame.jit.markers import count_bits, jitable
 
 
 @jitable

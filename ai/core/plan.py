@@ -26,7 +26,9 @@ def split(plan: int) -> tuple[int, int]:
 
 
 def actions_of(plan: int) -> list[int]:
-    return [action - 1 for action in (plan & _MASK, plan >> _BITS & _MASK, plan >> 2 * _BITS) if action]
+    return [
+        action - 1 for action in (plan & _MASK, plan >> _BITS & _MASK, plan >> 2 * _BITS) if action
+    ]
 
 
 def moves_of(plan: int) -> list[Move]:

@@ -25,7 +25,15 @@ class Critic:
         """Its only signal is that a piece does not fit."""
         (top, bottom), rate = self.board.tolist(), RISK_RATE * (1 - progress)
         self.board[:], _ = learn_risk(
-            self.table, (top, bottom), self._deal, self._chances, seed, boards, rate, self._gamma, EPSILON
+            self.table,
+            (top, bottom),
+            self._deal,
+            self._chances,
+            seed,
+            boards,
+            rate,
+            self._gamma,
+            EPSILON,
         )
 
     def rate_moves(

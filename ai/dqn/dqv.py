@@ -109,7 +109,7 @@ class DqvLearner:
     def batch_of(self, positions: Positions) -> Batch:
         """A move's target is V(board) − V(afterstate), plus a credit for the size of its piece."""
         settings = self.settings
-        cells, pieces, legal = map(self.tensor, encode(positions, self.view))
+        cells, pieces, legal = (self.tensor(np.asarray(a)) for a in encode(positions, self.view))
         advantages, log_risks = self.critic.rate_moves(positions, self.view, settings.size_credit)
         q_target = self.tensor(advantages).mul_(_Q_SCALE)
         target_logits = self.logits(q_target, legal)

@@ -54,7 +54,9 @@ class Games:
 
 
 @kernel
-def _play(games: Positions, outputs: Integers, view: Canonicalisation, deal: int, seed: int) -> None:
+def _play(
+    games: Positions, outputs: Integers, view: Canonicalisation, deal: int, seed: int
+) -> None:
     for row in range(len(games)):
         board, hand = (games[row, 0], games[row, 1]), games[row, 2]
         if hand:

@@ -57,8 +57,18 @@ def _linear(net: Network, layer: int, start: int, needed: int) -> None:
         out[unit] = biases[unit]
     # Four inputs at a time, which saves three in four of the loads and stores of `out`.
     for first in range(0, count - 3, 4):
-        i, j, k, m = net.active[first], net.active[first + 1], net.active[first + 2], net.active[first + 3]
-        a, b, c, d = weights[i * width :], weights[j * width :], weights[k * width :], weights[m * width :]
+        i, j, k, m = (
+            net.active[first],
+            net.active[first + 1],
+            net.active[first + 2],
+            net.active[first + 3],
+        )
+        a, b, c, d = (
+            weights[i * width :],
+            weights[j * width :],
+            weights[k * width :],
+            weights[m * width :],
+        )
         w, x, y, z = inputs[i], inputs[j], inputs[k], inputs[m]
         for unit in range(needed):
             out[unit] = out[unit] + w * a[unit] + x * b[unit] + y * c[unit] + z * d[unit]

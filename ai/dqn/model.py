@@ -25,7 +25,10 @@ def new_model(
 ) -> Weights:
     arrays = {"piece_codes": piece_codes.reshape(SLOTS, PIECE_IDS, NUMBERS_A_PIECE).copy()}
     for number, (weights, biases) in enumerate(layers):
-        arrays |= {f"layers.{number}.weight": weights.copy(), f"layers.{number}.bias": biases.copy()}
+        arrays |= {
+            f"layers.{number}.weight": weights.copy(),
+            f"layers.{number}.bias": biases.copy(),
+        }
     return Weights(KIND, arrays, {"activation": activation, **view._asdict()})
 
 

@@ -36,7 +36,7 @@ def masked(q_values: Tensor, legal: Tensor) -> Tensor:
 
 
 class Transition(NamedTuple):
-    """A batch of (s, a, r, s′, done). With n steps, r is their discounted sum and s′ follows them."""
+    """A batch of (s, a, r, s′, done). Over n steps, r is the discounted sum and s′ the last."""
 
     state: Tensor
     action: Tensor
@@ -61,7 +61,7 @@ class ReplayBuffer:
             store[step % len(store)] = torch.as_tensor(value)
 
     def sample(self, step: int, settings: TextbookSettings, rng: torch.Generator) -> Transition:
-        """Random transitions whose next state is known by this step, or with no replay the newest."""
+        """Random transitions whose next state is known by now, or with no replay the newest."""
         (rows, num_envs), n = self.actions.shape, settings.n_step
         stored = (min(step + 1, rows) - n) * num_envs
         if settings.replay:
@@ -95,7 +95,9 @@ class TextbookLearner:
         self.network = q_network(settings.hidden).to(device)
         self.target_network = copy.deepcopy(self.network).requires_grad_(False)
         self.optimiser = torch.optim.RMSprop(self.network.parameters())
-        self.buffer = ReplayBuffer(settings.buffer // settings.games + settings.n_step, settings.games)
+        self.buffer = ReplayBuffer(
+            settings.buffer // settings.games + settings.n_step, settings.games
+        )
 
     def update(self, step: int, progress: float, seed: int) -> dict[str, float]:
         """One move in every game, and one step of gradient descent."""

@@ -38,7 +38,10 @@ _OVERLOOKED = -1_000.0
 _TIE_BREAK = 0.001
 
 _PLY = np.dtype(
-    [(name, np.int64) for name in ("top", "bottom", "hand", "other_hand", "depth", "left", "action")]
+    [
+        (name, np.int64)
+        for name in ("top", "bottom", "hand", "other_hand", "depth", "left", "action")
+    ]
     + [(name, np.float64) for name in ("alpha", "beta")]
 )
 _MOVE = np.dtype(
@@ -102,7 +105,7 @@ def _pieces(hand: int) -> int:
 
 @jitable
 def _alpha_beta(search: Search, skill: Skill, leads: bool, key: int, first: int, nodes: int) -> int:
-    """Leaves its result in the root ply. Returns the nodes left, which is negative if it ran out."""
+    """Leaves its result in the root ply. Returns the nodes left: negative if it ran out."""
     plies, ply = search.plies, 0
     plies[0].alpha, plies[0].beta = -math.inf, math.inf
     _generate(search, 0)

@@ -11,8 +11,8 @@ from ai.evaluation.duels import DuelSeries
 from ai.evaluation.stats import EpisodeStats
 from ai.planner.ntuple import TABLE_SIZE, learn_boards, value
 from ai.training.loop import Metrics
-from ai.training.table_trainer import TableTrainer
 from ai.training.settings import RunSettings
+from ai.training.table_trainer import TableTrainer
 from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
 from tilegame.engine.deal import DEALS, deal_hand
 from tilegame.engine.duel import DEFAULT_ROUNDS
@@ -64,7 +64,9 @@ class DuelTrainer(TableTrainer):
         # The table stands still while the threads play, so their timing cannot change a run.
         list(self.threads.map(play, range(_THREADS)))
         rate = _RATE * (1 - progress)
-        return {"loss": learn_boards(self.tables[TABLE], boards.reshape(-1, 2), targets.ravel(), rate)}
+        return {
+            "loss": learn_boards(self.tables[TABLE], boards.reshape(-1, 2), targets.ravel(), rate)
+        }
 
     def validate(self, model: Weights, steps: int) -> Metrics:
         """The share of duels won against the same shallow search without the evaluator."""

@@ -69,7 +69,7 @@ class TenTenEnv(gymnasium.Env[Floats, int]):
         observations, rewards, masks = self.batch.step(self._action, _NO)
         *_, score, _, ended, illegal = self.batch.games.item(0)
         info = {"action_mask": masks[0], "score": score, "illegal_action": illegal}
-        return observations[0], rewards.item(0), ended, False, info
+        return observations[0], rewards.item(0), bool(ended), False, info
 
     def action_masks(self) -> Flags:
         return np.array(self.batch.observe()[1][0], np.bool_)

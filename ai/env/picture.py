@@ -20,4 +20,4 @@ def draw_position(position: Position) -> NDArray[np.uint8]:
         for row, col in piece.cells if piece else ():
             cells[SIZE + 2 + row, 1 + slot * _SLOT + col] = _IN_HAND
     tile = np.pad(np.ones((_PIXELS - 2, _PIXELS - 2), np.uint8), 1)
-    return _COLOURS[np.kron(cells, tile)]
+    return np.asarray(_COLOURS[np.kron(cells, tile)])

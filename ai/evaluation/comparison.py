@@ -59,14 +59,14 @@ class Comparison:
         jobs: list[tuple[str, int, Evaluation | DuelSeries]] = []
         for number, pair in enumerate(combinations(range(len(self._agents)), 2)):
             name = " vs ".join(self._labels[n] for n in pair)
-            agents, stats = ([of[n] for n in pair] for of in (self._agents, self._duel_stats))
+            agents, stats = [self._agents[n] for n in pair], [self._duel_stats[n] for n in pair]
             first = number * (self._config.games or 0)
             self._duels[pair] = DuelSeries(agents, stats, self._config, self._recorder(name), first)
             jobs.append((name, -1, self._duels[pair]))
         return jobs
 
     def _recorder(self, name: str, repeat: int = 0) -> Recorder | None:
-        return self._record and folder_recorder(self._record, name, self._config, repeat)
+        return folder_recorder(self._record, name, self._config, repeat) if self._record else None
 
     def results(self, scores: bool = False, heatmap: bool = False) -> list[EvalResult]:
         found = {}

@@ -42,7 +42,9 @@ class DuelSeries:
         try:
             if pairs:
                 stopped = threading.Event()
-                share_out(numbers, pairs, self._play, stopped, lambda: on_progress(len(self.scores)))
+                share_out(
+                    numbers, pairs, self._play, stopped, lambda: on_progress(len(self.scores))
+                )
             for number in numbers:  # an agent that learns plays its games in order
                 self._play(self._agents, number)
                 on_progress(len(self.scores))

@@ -60,6 +60,7 @@ class Spectacle(Protocol):
 
 class _Runner:
     def __init__(self, agent: Agent) -> None:
+        agent.prepare()
         self.agent, self.position, self.done = agent, Position(), True
         self._steps: Iterator[Step] = iter(())
         self._scores: tuple[int, ...] = ()
@@ -139,6 +140,8 @@ class DuelRace:
     def __init__(self, agents: Sequence[Agent], deal: Deal, seed: int, rounds: int) -> None:
         self._agents, self._deal, self._seed, self._rounds = agents, deal, seed, rounds
         self._scores: list[tuple[int, int]] = []
+        for agent in agents:
+            agent.prepare()
         self.game = 0
         self._begin()
 

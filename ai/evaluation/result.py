@@ -1,7 +1,5 @@
 """What an evaluation found: the fields of `tilegame eval --json`."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
@@ -87,5 +85,3 @@ def paired_difference(result: EvalResult, other: EvalResult) -> Difference | Non
     mean = sum(gaps) / len(gaps)
     margin = mean_margin(len(gaps), sum(gaps), sum(gap * gap for gap in gaps))
     return Difference(mean, (mean - margin, mean + margin))
-
-

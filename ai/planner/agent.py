@@ -96,7 +96,9 @@ def match_objective(rounds_to_come: int) -> Objective:
 
 
 @jitable
-def plan_for_points(board: Bitboard, hand: int, round_number: int, data: ForPoints, key: int) -> int:
+def plan_for_points(
+    board: Bitboard, hand: int, round_number: int, data: ForPoints, key: int
+) -> int:
     network, _, stages, beams = data.search
     objective = match_objective(max(0, data.last_round - round_number))
     return search_hand(board, hand, Search(network, objective, stages, beams))

@@ -12,7 +12,6 @@ from ai.planner.beam_search import BeamStage, Search, finish_hand
 from ai.planner.danger import DangerWorkspace, danger
 from ai.planner.exhaustive import max_score_plan
 from tilegame.engine.bitboard import CELL_COUNT, Bitboard
-from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
 STAGES = (BeamStage(2, 6, -6.3), BeamStage(16, 20, -5.0), BeamStage(128, CELL_COUNT, math.inf))

@@ -1,7 +1,6 @@
 """Trains the planner's two tables side by side, one thread each."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,14 +8,13 @@ from numpy.typing import NDArray
 from ai.core.weights import Arrays, Weights
 from ai.evaluation.config import EvalConfig
 from ai.evaluation.runner import mean_score
-from tilegame.errors import OptionError
-from ai.planner.agent import BONUS_DISCOUNT, MatchPlanner, Planner
+from ai.planner.agent import BONUS_DISCOUNT, MatchPlanner
 from ai.planner.beam_search import BeamStage, Objective, new_search
 from ai.planner.ntuple import KIND, STORED_NAMES, TABLE_SIZE, NTupleNetwork
 from ai.planner.td_learning import EPSILON, RISK_RATE, learn_bonus_value, learn_risk
 from ai.training.loop import Metrics
-from ai.training.table_trainer import TableTrainer
 from ai.training.settings import RunSettings
+from ai.training.table_trainer import TableTrainer
 from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
 from tilegame.engine.deal import DEALS, Deal, piece_chances
 from tilegame.engine.pieces import PIECES

@@ -50,7 +50,9 @@ _UNTAUGHT = {"foresight": 0.0}
 LEVELS = {
     "level1": Level("a beginner", MatchSkill(noise=6), _UNTAUGHT | {"depth": 1, "oversight": 0.6}),
     "level2": Level("a casual player", MatchSkill(noise=4), _UNTAUGHT | {"depth": 1}),
-    "level3": Level("a careful player", MatchSkill(noise=2), _UNTAUGHT | {"depth": 2, "oversight": 0.4}),
+    "level3": Level(
+        "a careful player", MatchSkill(noise=2), _UNTAUGHT | {"depth": 2, "oversight": 0.4}
+    ),
     "level4": Level("plans a little", MatchSkill(width=1, ambition=0.3), _UNTAUGHT | {"depth": 2}),
     "level5": Level("plans ahead", MatchSkill(width=1, ambition=0.6), _UNTAUGHT | {"depth": 3}),
     "level6": Level("a strong player", MatchSkill(width=2), _UNTAUGHT | {"depth": 4}),

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Protocol
 
-from ai.agent import Agent
 from ai.core.weights import Arrays, Weights
 from ai.training.run_folder import Metrics, RunFolder
 from ai.training.settings import RunSettings

@@ -45,7 +45,9 @@ class RunFolder:
     def runs(self) -> "list[RunFolder]":
         """This run, or those of each seed if the folder was made by `--seeds`."""
         inner = sorted(self.path.glob("seed-*/settings.json"), key=lambda p: (len(str(p)), p))
-        return [self] if self.settings.exists() or not inner else [RunFolder(p.parent) for p in inner]
+        return (
+            [self] if self.settings.exists() or not inner else [RunFolder(p.parent) for p in inner]
+        )
 
     def save_settings(self, agent: str, method: str, settings: RunSettings) -> None:
         head = {"format": FORMAT, "agent": agent, "method": method}
@@ -81,9 +83,9 @@ class RunFolder:
 
     def save_checkpoint(self, state: "Arrays", best: "Weights", progress: dict[str, Any]) -> None:
         """The best model goes in too, so that one atomic write holds the whole run."""
-        replace(best, kind=_CHECKPOINT, arrays=_bundle(state, best), metadata=progress, format=FORMAT).save(
-            self.checkpoint
-        )
+        replace(
+            best, kind=_CHECKPOINT, arrays=_bundle(state, best), metadata=progress, format=FORMAT
+        ).save(self.checkpoint)
 
     def load_checkpoint(self) -> "Weights":
         from ai.core.weights import load_weights

@@ -81,8 +81,10 @@ def _write_index(index: _Index) -> None:
     home = data_folder().resolve()
 
     def name(run: Path | None) -> str | None:
-        path = run and run.resolve()
-        return path and str(path.relative_to(home) if path.is_relative_to(home) else path)
+        if run is None:
+            return None
+        path = run.resolve()
+        return str(path.relative_to(home) if path.is_relative_to(home) else path)
 
     lists = {key: [name(run) for run in runs] for key, runs in index._asdict().items()}
     write_json(_index_path(), {"format": FORMAT, **lists})
@@ -133,7 +135,9 @@ def find_run(typed: str | os.PathLike[str]) -> Path:
         known = {p for run in known_runs() for p in (run.path, run.path.parent)}
         named = [p for p in known if p.parts[-len(path.parts) :] == path.parts]
         if len(named) > 1:
-            raise TilegameError(f"several runs are called {typed}: {', '.join(sorted(map(str, named)))}")
+            raise TilegameError(
+                f"several runs are called {typed}: {', '.join(sorted(map(str, named)))}"
+            )
         return named[0] if named else path
     return path
 

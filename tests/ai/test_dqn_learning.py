@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 import torch
+from ai.dqn.buffer import SAMPLE, ReplayBuffer
+from ai.dqn.learner import Learner
+from ai.dqn.loss import loss_and_gradient
 
 from ai.core.observation import PIECE_CODES
 from ai.core.weights import shipped_model
 from ai.dqn import batches
 from ai.dqn.agent import DqnAgent, load_model
-from ai.dqn.buffer import SAMPLE, ReplayBuffer
 from ai.dqn.canonical import Canonicalisation, canonicalise
-from ai.dqn.learner import Learner
-from ai.dqn.loss import loss_and_gradient
 from ai.dqn.settings import DqnSettings
 from ai.evaluation.runner import EvalConfig, mean_score
 from ai.registry import build_agent

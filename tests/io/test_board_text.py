@@ -83,7 +83,11 @@ FORMS = {
     "emoji": lambda rows: written(rows, "⬛\ufe0f", "⬜\ufe0f"),
     "coloured emoji": lambda rows: written(rows, "🟩", "⬛"),
     "markdown": lambda rows: (
-        "|a|b|c|d|e|f|g|h|i|j|\n" + "|---" * 10 + "|\n|" + written(rows, "x", " ", "|", end="|\n|") + "|"
+        "|a|b|c|d|e|f|g|h|i|j|\n"
+        + "|---" * 10
+        + "|\n|"
+        + written(rows, "x", " ", "|", end="|\n|")
+        + "|"
     ),
 }
 

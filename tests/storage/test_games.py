@@ -4,6 +4,7 @@ from contextlib import closing
 from datetime import date
 
 import pytest
+from tilegame.storage.resume import GameRequest, session_for
 
 from tests.helpers import played
 from tilegame.errors import TilegameError
@@ -11,7 +12,6 @@ from tilegame.modes.session import Session, new_daily, new_match, new_solo, retr
 from tilegame.records import parse_record, record_text
 from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
-from tilegame.storage.resume import GameRequest, session_for
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
-
 from tilegame.storage.resume import GameRequest
+
 from tilegame.tui.app import TilegameApp
 
 

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from tilegame.storage.resume import GameRequest
 
 from ai.registry import build_agent
 from tests.helpers import played
@@ -8,7 +9,6 @@ from tests.tui.driving import opened
 from tilegame.modes.session import Session
 from tilegame.records import load_record
 from tilegame.storage.games import SavedGames
-from tilegame.storage.resume import GameRequest
 from tilegame.storage.settings import save_settings
 from tilegame.tui.keymap import ACTIONS
 from tilegame.tui.screens.review import ReviewScreen

@@ -11,7 +11,19 @@ from typing import Literal, get_args
 
 from cyclopts import App, ArgumentCollection, CycloptsError, Parameter
 
-from tilegame.cli.commands import bandit, evaluate, play, puzzle, replay, runs, solve, stats, study, train, watch
+from tilegame.cli.commands import (
+    bandit,
+    evaluate,
+    play,
+    puzzle,
+    replay,
+    runs,
+    solve,
+    stats,
+    study,
+    train,
+    watch,
+)
 from tilegame.errors import OptionError, TilegameError, excerpt, harmless
 from tilegame.io.signals import Stopped, raise_on_stop_signals
 

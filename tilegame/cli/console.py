@@ -47,7 +47,7 @@ def output_to_stderr() -> Iterator[None]:
 @contextmanager
 def waiting(message: str) -> Iterator[None]:
     """On a terminal, say what is going on if it takes more than a moment."""
-    lock, shown = threading.Lock(), []
+    lock, shown = threading.Lock(), list[str]()
 
     def show() -> None:
         with lock:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import lcm
 from typing import Literal
 
+from tilegame.engine.bitboard import NO_CELLS, Bitboard
 from tilegame.engine.pieces import PIECES
 from tilegame.engine.rng import REDRAW, fold_in
 from tilegame.engine.rules import can_place_all, pack_hand
-from tilegame.engine.bitboard import NO_CELLS, Bitboard
 from tilegame.jit.markers import jitable, table
 
 Deal = Literal["classic", "uniform"]

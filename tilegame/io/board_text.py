@@ -56,7 +56,9 @@ def _split_lines(text: str) -> list[str]:
         rows = parsed["board"] if isinstance(parsed, dict) else parsed
         if all(isinstance(row, str | list) for row in rows) and isinstance(rows, list):
             return [row if isinstance(row, str) else " ".join(map(str, row)) for row in rows]
-    text = re.sub(r"[\w.]*(array|tensor)\(|,?\s*dtype=[\w.']+|\w+\s*=\s*(?=[\[(\w])|\ufe0f", "", text)
+    text = re.sub(
+        r"[\w.]*(array|tensor)\(|,?\s*dtype=[\w.']+|\w+\s*=\s*(?=[\[(\w])|\ufe0f", "", text
+    )
     if re.search(r"[\[(]\s*[\[(]", text):  # nested lists, whose rows may share or span lines
         title, body = re.split(r"(?=[\[(]\s*[\[(])", text, maxsplit=1)
         rows = re.findall(r"[\[(]([^\[\]()]*)[\])]", body)
@@ -154,7 +156,9 @@ def _without_margins(rows: list[_Line]) -> list[_Line]:
     columns = [n for n in range(widths.pop()) if any(row.cells[n] for row in rows)]
     if len(columns) >= SIZE:
         return [row._replace(cells=[row.cells[n] for n in columns]) for row in rows]
-    if all(row.text.strip()[:1] == "|" == row.text.strip()[-1:] and row.cells[0] == "" for row in rows):
+    if all(
+        row.text.strip()[:1] == "|" == row.text.strip()[-1:] and row.cells[0] == "" for row in rows
+    ):
         return [row._replace(cells=row.cells[1:-1]) for row in rows]
     return rows
 
@@ -192,7 +196,9 @@ def _check_shape(rows: list[_Line]) -> None:
         raise TilegameError(f"this board is {len(rows)}×{width}, and only 10×10 is solved")
     for index, row in enumerate(rows):
         if len(row.cells) != SIZE:
-            raise TilegameError(f"row {index} (line {row.number}) has {len(row.cells)} cells, not 10")
+            raise TilegameError(
+                f"row {index} (line {row.number}) has {len(row.cells)} cells, not 10"
+            )
     if len(rows) > SIZE and not all(any(row.cells) for row in rows):
         raise TilegameError(_UNCLEAR_MARGIN)
     if len(rows) != SIZE:

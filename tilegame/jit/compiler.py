@@ -1,22 +1,12 @@
 """Compiles kernels with Numba."""
 
-import hashlib
-import os
-import tempfile
-import threading
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from importlib import resources
-from pathlib import Path
 from typing import Any, cast
 
 import numba
 import numpy as np
-import platformdirs
 from llvmlite import ir
 from numba import int64
-from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, overload, register_jitable
 
 from tilegame.jit import markers

@@ -20,7 +20,11 @@ class DuelSession(Versus):
     game: Duel
 
     def __init__(
-        self, dealer: Dealer, against: Opponent, assisted: bool = False, start: Position = EMPTY_START
+        self,
+        dealer: Dealer,
+        against: Opponent,
+        assisted: bool = False,
+        start: Position = EMPTY_START,
     ) -> None:
         super().__init__(against, assisted)
         self.game = Duel(dealer, (), start)

@@ -21,7 +21,11 @@ class Match(Versus):
     game: Game
 
     def __init__(
-        self, dealer: Dealer, against: Opponent, assisted: bool = False, start: Position = EMPTY_START
+        self,
+        dealer: Dealer,
+        against: Opponent,
+        assisted: bool = False,
+        start: Position = EMPTY_START,
     ) -> None:
         super().__init__(against, assisted)
         self.boards = Game(dealer, (), start), Game(dealer, (), start)

@@ -47,5 +47,7 @@ class Timed(Solo):
 
     def undo(self) -> Move:
         move = super().undo()
-        self.seconds_left -= min(SECONDS_A_LINE * self.position().lines_cleared_by(move)[1], self.seconds_left - 0.1)
+        self.seconds_left -= min(
+            SECONDS_A_LINE * self.position().lines_cleared_by(move)[1], self.seconds_left - 0.1
+        )
         return move

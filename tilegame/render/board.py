@@ -150,7 +150,9 @@ class BoardPicture:
                 self.tiles[cell] = tile._replace(mark="!")
         return self
 
-    def flash(self, cleared: Bitboard, share: float, mark: str = "", colour: str | None = None) -> Self:
+    def flash(
+        self, cleared: Bitboard, share: float, mark: str = "", colour: str | None = None
+    ) -> Self:
         """Cells that were just cleared, fading out. A piece put there meanwhile shows at once."""
         for cell in each_cell(without(cleared, self.position.board)):
             bright = mix(colour or self.style.piece_colour(self._paint[cell]), _WHITE, 0.5)
@@ -179,7 +181,9 @@ class BoardPicture:
         lines[0] = [*top, styled(box[2], colour)]
         for row, name in enumerate(ROW_NAMES):
             lines[1 + row * scale + scale // 2][0] = styled(name, style.muted)
-        lines[-1] = edge(box[4:] + box[1], board_size(scale)[0] - 2, colour, styled(foot, frame, True))
+        lines[-1] = edge(
+            box[4:] + box[1], board_size(scale)[0] - 2, colour, styled(foot, frame, True)
+        )
         return lines
 
     def _lay(self, cells: Bitboard, tile: Tile) -> None:

@@ -34,7 +34,10 @@ def draw_lead(leads: Sequence[int], width: int, height: int, style: RenderStyle)
     def row(distance: int, player: int) -> Line:
         marks = (" ▄█", " ▀█")[player]
         return [
-            styled(marks[max(0, min(2, level - 2 * distance)) * ((lead < 0) == player)], style.player_colour(player))
+            styled(
+                marks[max(0, min(2, level - 2 * distance)) * ((lead < 0) == player)],
+                style.player_colour(player),
+            )
             for lead, level in zip(leads, levels, strict=True)
         ]
 

@@ -15,7 +15,9 @@ from tilegame.render.style import RenderStyle
 YOU = "You"
 
 
-def duel_picture(state: DuelState, latest: Sequence[Turn], style: RenderStyle, mover: int) -> BoardPicture:
+def duel_picture(
+    state: DuelState, latest: Sequence[Turn], style: RenderStyle, mover: int
+) -> BoardPicture:
     """`latest` are the turns whose pieces are marked."""
     picture = BoardPicture(state.seen_by(mover), style).by_player(state.seconds_tiles, mover)
     for player, mark in enumerate("•●"):
@@ -41,16 +43,25 @@ def draw_side(
     labels: Sequence[str] = ("", "", ""),
 ) -> Lines:
     """A player's name, score and hand."""
-    position, colour, to_move = state.seen_by(player), style.player_colour(player), state.player == player
+    position, colour, to_move = (
+        state.seen_by(player),
+        style.player_colour(player),
+        state.player == player,
+    )
     hand = side_by_side(draw_slots(position, style, picked, scale, labels, player))
     tile = styled(f" {SECOND_PLAYERS_MARK if player else '█'} ", colour, True)
     score = [styled(f"{position.score:,} ", colour, True)]
     turn = styled("  ◀ your move" if name == YOU else "  ◀ to move", colour, True)
-    return [spread([tile, styled(name[:18], bold=True), *[turn] * to_move], score, width_of(hand)), *hand]
+    return [
+        spread([tile, styled(name[:18], bold=True), *[turn] * to_move], score, width_of(hand)),
+        *hand,
+    ]
 
 
 def _verb(name: str, verb: str) -> str:
-    return f"{name} {verb}" if name == YOU else f"{name} {verb}{'es' if verb.endswith('s') else 's'}"
+    return (
+        f"{name} {verb}" if name == YOU else f"{name} {verb}{'es' if verb.endswith('s') else 's'}"
+    )
 
 
 def _pieces(position: Position) -> str:
@@ -68,7 +79,9 @@ def news_of(turn: Turn, names: Sequence[str]) -> list[tuple[int, str, bool]]:
         left = before.after(move)
         for who, hand in ((player, left.hand), (1 - player, left.opponent_hand)):
             if hand:
-                news.append((who, f"{names[who]} had no room for the {_pieces(Position(hand=hand))}", False))
+                news.append(
+                    (who, f"{names[who]} had no room for the {_pieces(Position(hand=hand))}", False)
+                )
     due = 1 - player if after.round == before.round else leader(after.round)
     if turn.after.player == 1 - due and (stuck := turn.after.seen_by(due)).hand:
         news.append((due, f"{_verb(names[due], 'pass')}: no room for the {_pieces(stuck)}", True))
@@ -77,7 +90,9 @@ def news_of(turn: Turn, names: Sequence[str]) -> list[tuple[int, str, bool]]:
     return news
 
 
-def draw_news(turns: Sequence[Turn], names: Sequence[str], width: int, height: int, style: RenderStyle) -> Lines:
+def draw_news(
+    turns: Sequence[Turn], names: Sequence[str], width: int, height: int, style: RenderStyle
+) -> Lines:
     """As many of the latest turns as fit, the newest last."""
     lines: Lines = []
     for age, turn in enumerate(reversed(turns[-height:])):

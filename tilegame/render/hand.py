@@ -29,7 +29,11 @@ def slot_size(scale: int) -> tuple[int, int]:
 
 
 def draw_piece(
-    piece: Piece, style: RenderStyle, scale: int = 1, dimmed: bool = False, player: int | None = None
+    piece: Piece,
+    style: RenderStyle,
+    scale: int = 1,
+    dimmed: bool = False,
+    player: int | None = None,
 ) -> Lines:
     colour = style.piece_colour(piece.id) if player is None else style.player_colour(player)
     tile = Tile("solid", colour) if player is None else players_tile(player, style)
@@ -45,10 +49,18 @@ def draw_piece(
 
 @lru_cache(maxsize=512)
 def _draw_slot(
-    piece: Piece | None, label: str, picked: bool, stuck: bool, scale: int, style: RenderStyle, player: int | None
+    piece: Piece | None,
+    label: str,
+    picked: bool,
+    stuck: bool,
+    scale: int,
+    style: RenderStyle,
+    player: int | None,
 ) -> Lines:
     width, height = slot_size(scale)
-    inside = centred(draw_piece(piece, style, scale, stuck, player) if piece else [], width - 2, height - 2)
+    inside = centred(
+        draw_piece(piece, style, scale, stuck, player) if piece else [], width - 2, height - 2
+    )
     colour, box = (style.accent, HEAVY) if picked else (style.faint, ROUND)
     title = styled(label if piece else "", style.accent if picked else style.muted, bold=picked)
     return framed(inside, colour, title, "no fit" if stuck else "", box)

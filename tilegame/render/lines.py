@@ -69,11 +69,12 @@ def wrapped(text: str, width: int, colour: str | None = None, bold: bool = False
 def edge(marks: str, width: int, colour: str, label: Segment | None) -> Line:
     """The top or bottom of a frame. `marks` are its two corners and its rule."""
     left, right, rule = list(marks)
+    end = styled(right, colour)
     if not label or not label.text:
-        return [styled(left + rule * width + right, colour)]
+        return [styled(left + rule * width, colour), end]
     text = f" {set_cell_size(label.text, min(label.cell_length, width - 3))} "
-    rest = rule * (width - 1 - cell_len(text)) + right
-    return [styled(left + rule, colour), Segment(text, label.style), styled(rest, colour)]
+    rest = rule * (width - 1 - cell_len(text))
+    return [styled(left + rule, colour), Segment(text, label.style), styled(rest, colour), end]
 
 
 def framed(

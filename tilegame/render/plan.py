@@ -14,7 +14,9 @@ from tilegame.render.lines import Lines, side_by_side, styled
 from tilegame.render.style import RenderStyle, mix
 
 
-def _steps(position: Position, moves: Sequence[Move], first: int) -> Iterator[tuple[str, Position, Move]]:
+def _steps(
+    position: Position, moves: Sequence[Move], first: int
+) -> Iterator[tuple[str, Position, Move]]:
     positions = accumulate(moves, Position.after, initial=position)
     return zip(STEP_NAMES[first:], positions, moves, strict=False)
 
@@ -27,7 +29,9 @@ def plan_in_words(position: Position, moves: Sequence[Move], first: int = 0) -> 
     return lines
 
 
-def draw_filmstrip(position: Position, moves: Sequence[Move], style: RenderStyle, width: int) -> Lines:
+def draw_filmstrip(
+    position: Position, moves: Sequence[Move], style: RenderStyle, width: int
+) -> Lines:
     """A board for each step, so that every piece shows whole."""
     boards = [
         BoardPicture(before, style).ghost(move, name).draw_labelled(1, f"step {name}")
@@ -38,7 +42,9 @@ def draw_filmstrip(position: Position, moves: Sequence[Move], style: RenderStyle
     return [line for row in rows for line in row]
 
 
-def draw_thumbnails(position: Position, moves: Sequence[Move], style: RenderStyle, first: int = 0) -> Lines:
+def draw_thumbnails(
+    position: Position, moves: Sequence[Move], style: RenderStyle, first: int = 0
+) -> Lines:
     """The filmstrip at a quarter of the size, which takes colour and half blocks."""
     if style.ascii or not style.colour:
         return []
@@ -53,7 +59,10 @@ def draw_thumbnails(position: Position, moves: Sequence[Move], style: RenderStyl
             for tile in BoardPicture(before, style).ghost(move).tiles
         ]  # fmt: skip
         rows = [
-            [Segment("▄", Style(bgcolor=colours[n], color=colours[n + SIZE])) for n in range(top, top + SIZE)]
+            [
+                Segment("▄", Style(bgcolor=colours[n], color=colours[n + SIZE]))
+                for n in range(top, top + SIZE)
+            ]
             for top in range(0, len(colours), 2 * SIZE)
         ]
         boards.append([[styled(f"{name})", style.muted)], *rows])

@@ -45,7 +45,9 @@ def _tile_rows(tile: Tile, scale: int, style: RenderStyle) -> tuple[Line, ...]:
     if tile.kind == "empty":
         ink = Style(color=tile.ink or style.faint, bgcolor=colour, bold=bool(tile.ink))
     else:
-        ink = Style(color=(tile.ink or ink_on(colour)) if colour else None, bgcolor=colour, bold=True)
+        ink = Style(
+            color=(tile.ink or ink_on(colour)) if colour else None, bgcolor=colour, bold=True
+        )
     if scale == 1:
         return ([Segment(tile.mark.ljust(2), ink) if tile.mark else Segment(fill * 2, body)],)
 

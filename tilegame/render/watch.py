@@ -9,8 +9,8 @@ from tilegame.engine.notation import counted
 from tilegame.engine.position import Move
 from tilegame.render.board import BoardPicture, board_size, largest_scale
 from tilegame.render.charts import draw_bars
-from tilegame.render.hand import draw_slots, slot_size
-from tilegame.render.lines import Lines, centred, side_by_side, styled, wrapped
+from tilegame.render.hand import draw_piece, draw_slots, slot_size
+from tilegame.render.lines import Lines, centred, fitted, side_by_side, styled, wrapped
 from tilegame.render.plan import plan_in_words
 from tilegame.render.style import RenderStyle
 
@@ -27,9 +27,14 @@ class View(NamedTuple):
 def _scales(width: int, height: int) -> tuple[int, int]:
     """With the notes beside the board, and under it. 0 if that does not fit."""
     notes_height = _WIDE_NOTES_HEIGHT if width >= 2 * NOTES_WIDTH + 2 else _NOTES_HEIGHT
-    rooms = (width - NOTES_WIDTH - 1, height), (width * (width >= NOTES_WIDTH), height - notes_height)
+    rooms = (
+        (width - NOTES_WIDTH - 1, height),
+        (width * (width >= NOTES_WIDTH), height - notes_height),
+    )
     least_width, least_height = board_size(1)
-    beside, under = (largest_scale(w, h) * (w >= least_width and h >= least_height) for w, h in rooms)
+    beside, under = (
+        largest_scale(w, h) * (w >= least_width and h >= least_height) for w, h in rooms
+    )
     return beside, under
 
 
@@ -37,11 +42,17 @@ def panel_scale(width: int, height: int) -> int:
     return max(_scales(width, height))
 
 
-def draw_panel(snapshot: Snapshot, leads: bool, view: View, size: tuple[int, int], style: RenderStyle) -> Lines:
+def draw_panel(
+    snapshot: Snapshot, leads: bool, view: View, size: tuple[int, int], style: RenderStyle
+) -> Lines:
     (width, height), position = size, snapshot.position
     beside, under = _scales(width, height)
     scale, heat = max(beside, under, 1), _heat_for_one_piece(snapshot, view)
-    picture, plan, step = BoardPicture(position, style), snapshot.explanation.plan, snapshot.last_step
+    picture, plan, step = (
+        BoardPicture(position, style),
+        snapshot.explanation.plan,
+        snapshot.last_step,
+    )
     if heat:
         picture.heat(heat)
     elif view.thoughts and plan:
@@ -56,22 +67,28 @@ def draw_panel(snapshot: Snapshot, leads: bool, view: View, size: tuple[int, int
         board = picture.draw(scale, name, stage, frame)
     slots = draw_slots(position, style, next(iter(heat)).slot if heat else None)
     board_width, board_height = board_size(scale)
-    if beside > under:
+    if beside >= under:
         side = min(width - board_width - 2, 2 * _HAND_WIDTH), max(board_height, min(height, 19))
         notes = _notes(snapshot, leads, view, heat, slots, side, style)
         return centred(side_by_side([board, notes], 1), width, height)
     if width > board_width + slot_size(1)[0] and board_height >= 3 * _HAND_HEIGHT:
         board, slots = side_by_side([board, [line for slot in slots for line in slot]]), []
     room = min(width - 1, max(board_width + 12, _HAND_WIDTH)), min(height - board_height, 24)
-    return centred([*board, *_notes(snapshot, leads, view, heat, slots, room, style)], width, height)
+    return centred(
+        [*board, *_notes(snapshot, leads, view, heat, slots, room, style)], width, height
+    )
 
 
 def _heat_for_one_piece(snapshot: Snapshot, view: View) -> dict[Move, float]:
     values = snapshot.explanation.q_values
     if not (view.thoughts and values):
         return {}
-    slots = list(dict.fromkeys(move.slot for move in sorted(values, key=lambda move: -values[move])))
-    return {move: q for move, q in values.items() if move.slot == slots[view.heat_piece % len(slots)]}
+    slots = list(
+        dict.fromkeys(move.slot for move in sorted(values, key=lambda move: -values[move]))
+    )
+    return {
+        move: q for move, q in values.items() if move.slot == slots[view.heat_piece % len(slots)]
+    }
 
 
 def _notes(
@@ -87,7 +104,11 @@ def _notes(
     (width, height), (_, plan, bandit) = size, snapshot.explanation
     two_columns = height <= _NOTES_HEIGHT and width >= 2 * NOTES_WIDTH + 2
     across = width // 2 - 1 if two_columns else width
-    mean = "-" if snapshot.mean is None else f"{'over ' * bool(snapshot.cut_short)}{snapshot.mean:,.0f}"
+    mean = (
+        "-"
+        if snapshot.mean is None
+        else f"{'over ' * bool(snapshot.cut_short)}{snapshot.mean:,.0f}"
+    )
     games = f" in {counted(snapshot.games, 'game')}" if snapshot.games else ""
     score = styled(f"{snapshot.position.score:,}", style.accent, True)
     figures = [
@@ -99,7 +120,8 @@ def _notes(
         thoughts = _bandit_bars(bandit, across, style)
     elif heat:
         piece = snapshot.position.piece(next(iter(heat)).slot).plain_name
-        key = f"Where it wants the {piece}: 9 is best, 0 worst. Best Q-value {max(heat.values()):.2f}."
+        best = max(heat.values())
+        key = f"Where it wants the {piece}: 9 is best, 0 worst. Best Q-value {best:.2f}."
         thoughts = wrapped(key, across, style.warning)
     elif view.thoughts and plan:
         thoughts = wrapped("\n".join(plan_in_words(snapshot.position, plan)), across, style.warning)
@@ -109,31 +131,56 @@ def _notes(
         chart = thoughts or _past_scores(snapshot, across, height, style)
         return side_by_side([[*figures, *extra, [styled(" " * across)]], chart], 1)[:height]
     lines = [*figures, *extra[: max(0, height - len(figures) - len(thoughts))], *thoughts]
-    if slots and width >= _HAND_WIDTH and height - _HAND_HEIGHT >= max(len(lines), _NOTES_HEIGHT):
-        lines = [*side_by_side(slots), *lines]
+    hand = side_by_side(slots)
+    if slots and width < _HAND_WIDTH:  # without the frames
+        pieces = [draw_piece(piece, style) for piece in snapshot.position.pieces if piece]
+        hand = centred(side_by_side(pieces, 2), width, _HAND_HEIGHT - 1)
+    if height - len(hand) >= max(len(lines), _NOTES_HEIGHT + 2):
+        lines = [*hand, *lines]
     lines += _past_scores(snapshot, width, min(8, height - len(lines)), style)
-    return [[styled(" " * width)] if n >= len(lines) else lines[n] for n in range(height)][:height]
+    return [fitted(line, width) for line in [*lines, *[[]] * height][:height]]
 
 
 def _past_scores(snapshot: Snapshot, width: int, height: int, style: RenderStyle) -> Lines:
     scores = snapshot.scores[-width:]
     if height < 3 or not scores:
         return []
-    bars = draw_bars([score / max(*scores, 1) for score in scores], [style.accent] * len(scores), height - 1)
+    bars = draw_bars(
+        [score / max(*scores, 1) for score in scores], [style.accent] * len(scores), height - 1
+    )
     return [[styled("Its latest games", style.muted)], *bars]
 
 
 def _bandit_bars(report: BanditReport, width: int, style: RenderStyle) -> Lines:
     picked, room = report.arms[report.pick].name, min(width, 50) - 15
-    top = max([0.001, *(arm.mean + max(0, arm.bonus) for arm in report.arms if arm.pulls and arm.bonus < math.inf)])
+    top = max(
+        [
+            0.001,
+            *(
+                arm.mean + max(0, arm.bonus)
+                for arm in report.arms
+                if arm.pulls and arm.bonus < math.inf
+            ),
+        ]
+    )
     lines = [
-        [styled(f"{'explores' if report.exploring else 'exploits'}: {picked}", style.warning, True)],
-        [styled("    pulls ", style.muted), styled("█ mean ", style.accent), styled("░ bonus", style.warning)],
+        [
+            styled(
+                f"{'explores' if report.exploring else 'exploits'}: {picked}", style.warning, True
+            )
+        ],
+        [
+            styled("    pulls ", style.muted),
+            styled("█ mean ", style.accent),
+            styled("░ bonus", style.warning),
+        ],
     ]
     for number, arm in enumerate(report.arms):
         pulls = str(arm.pulls) if arm.pulls < 10_000 else f"{arm.pulls // 1000}k"
         mean = round(room * arm.mean / top)
         whole = room if math.isinf(arm.bonus) else round(room * (arm.mean + arm.bonus) / top)
         label = styled(f"{arm.name[:9]:<9}{pulls:>5} ", bold=number == report.pick)
-        lines.append([label, styled("█" * mean, style.accent), styled("░" * (whole - mean), style.warning)])
+        lines.append(
+            [label, styled("█" * mean, style.accent), styled("░" * (whole - mean), style.warning)]
+        )
     return lines

@@ -187,13 +187,18 @@ def row_of(session: Session) -> Row:
 
 def _session_of(row: sqlite3.Row) -> Session:
     check_whole("its seed", row["seed"], 0, MAX_SEED)
-    dealer = Dealer(one_of("its deal", row["deal"], DEALS), row["seed"], _unpack(row["written_hands"]))
+    dealer = Dealer(
+        one_of("its deal", row["deal"], DEALS), row["seed"], _unpack(row["written_hands"])
+    )
     start = EMPTY_START if row["start"] is None else start_from_dict(json.loads(row["start"]))
     actions = _unpack(row["actions"]), _unpack(row["opponent_actions"])
     session = MODES[row["kind"]].restore(json.loads(row["settings"]), dealer, start, actions)
     for hand in dealer.written_hands:
         pieces_of(hand)  # raises for a number that is no hand
-    session.assisted, session.started = bool(row["assisted"]), datetime.fromisoformat(row["started"])
+    session.assisted, session.started = (
+        bool(row["assisted"]),
+        datetime.fromisoformat(row["started"]),
+    )
     session.accuracy = None if row["accuracy"] is None else float(row["accuracy"])
     session.stored = Stored(row["id"], int(row["revision"]), bool(row["is_copy"]))
     return session

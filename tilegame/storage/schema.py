@@ -39,7 +39,8 @@ TABLES = (
     "CREATE TABLE puzzles (position TEXT PRIMARY KEY, number INTEGER, solved INTEGER)",
     "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT)",
 )
-_KEPT = "id, revision, started, updated, deal, seed, written_hands, actions, assisted, status, opponent, score, result"
+_KEPT = """id, revision, started, updated, deal, seed, written_hands, actions, assisted, status,
+    opponent, score, result"""
 
 
 def migrate_from_1(connection: sqlite3.Connection) -> None:

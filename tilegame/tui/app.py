@@ -146,4 +146,6 @@ class TilegameApp(App[None]):
 
     def on_error_raised(self, message: ErrorRaised) -> None:
         self.last_error, text = message.error, harmless(str(message.error))
-        self.push_screen(TextDialog(self.context, "Something went wrong", text[0].upper() + text[1:]))
+        self.push_screen(
+            TextDialog(self.context, "Something went wrong", text[0].upper() + text[1:])
+        )

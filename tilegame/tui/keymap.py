@@ -1,11 +1,12 @@
 """Every action that a key can have. A screen performs `name` with its method `action_<name>`."""
 
 from collections.abc import Mapping
+from string import punctuation
 from typing import NamedTuple
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.keys import _character_to_key, key_to_character
+from textual.keys import _character_to_key
 
 from tilegame.errors import TilegameError
 
@@ -93,10 +94,16 @@ CONTEXTS = {
 """The actions of each kind of screen."""
 
 _SHOWN_AS = dict(zip(_ARROWS, "←→↑↓", strict=True))
+_SHOWN_AS |= {_character_to_key(mark): mark for mark in punctuation}
 _SHOWN_AS |= {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", _NO_KEY: "-"}
 _STAND_INS = {
-    **{"add": "plus", "subtract": "minus", "decimal": "full_stop", "divide": "slash"},  # the keypad
-    **{"ampersand": "1", "é": "2", "quotation_mark": "3"},  # AZERTY's top row
+    "add": "plus",
+    "subtract": "minus",
+    "decimal": "full_stop",
+    "divide": "slash",  # the keypad
+    "ampersand": "1",
+    "é": "2",
+    "quotation_mark": "3",  # AZERTY's top row
     # The same physical keys in Russian and Greek layouts.
     **{f"ctrl+{own}": f"ctrl+{latin}" for own, latin in zip("сзйяψπζ", "cpqzcpz", strict=True)},
 }
@@ -104,15 +111,14 @@ _MODIFIERS = ("_shift", "_control", "_alt", "_super", "_hyper", "_meta", "_lock"
 
 
 def bindings(context: str) -> list[BindingType]:
-    """With priority, the app runs each action as its key arrives, which keeps type-ahead in order."""
+    """With priority, each action runs as its key arrives, which keeps type-ahead in order."""
     return [Binding(ACTIONS[name].keys, name, id=name, priority=True) for name in CONTEXTS[context]]
 
 
 def key_label(key: str) -> str:
     if key.startswith("shift+") and len(key) > len("shift+"):
         return f"Shift+{key_label(key.removeprefix('shift+'))}"
-    character = key_to_character(key) or ""
-    return _SHOWN_AS.get(key) or (character.strip() if character.isprintable() else "") or key.title()
+    return _SHOWN_AS.get(key, key if len(key) == 1 else key.title())
 
 
 def key_of(event: events.Key) -> str | None:
@@ -137,7 +143,9 @@ class Keymap:
     def __init__(self, rebound: Mapping[str, str]) -> None:
         """The player's keys win over the defaults. Two of their own that clash are an error."""
         self._keys = {name: action.keys.split(",") for name, action in ACTIONS.items()}
-        own = {n: list(map(_spelling, keys.split(","))) for n, keys in rebound.items() if n in ACTIONS}
+        own = {
+            n: list(map(_spelling, keys.split(","))) for n, keys in rebound.items() if n in ACTIONS
+        }
         for name, keys in own.items():
             for key in set(keys) & set(RESERVED):
                 raise TilegameError(f"{key_label(key)} cannot be rebound")
@@ -145,7 +153,9 @@ class Keymap:
                 for key in set(keys) & set(own.get(other, ())) - {_NO_KEY}:
                     both = f'"{ACTIONS[other].meaning}" and "{ACTIONS[name].meaning}"'
                     raise TilegameError(f"{key_label(key)} cannot be both {both}")
-                self._keys[other] = [key for key in self._keys[other] if key not in keys] or [_NO_KEY]
+                self._keys[other] = [key for key in self._keys[other] if key not in keys] or [
+                    _NO_KEY
+                ]
         self._keys |= own
 
     def changes(self) -> dict[str, str]:

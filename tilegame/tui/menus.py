@@ -60,7 +60,9 @@ def _main_choices(screen: GameScreen) -> list[Choice]:
     context = screen.context
 
     def submenu(title: str, choices: Callable[[Context], list[Choice]]) -> Choice:
-        return _open(context, title, lambda _: ChoiceDialog(context, title, partial(choices, context)))
+        return _open(
+            context, title, lambda _: ChoiceDialog(context, title, partial(choices, context))
+        )
 
     return [
         submenu("New game", _new_games),
@@ -83,7 +85,7 @@ def main_menu(screen: GameScreen) -> ChoiceDialog:
 
 def command_palette(screen: GameScreen) -> CommandPalette:
     context = screen.context
-    own = [Choice(ACTIONS[name].meaning, partial(screen.perform, name)) for name in screen.COMMANDS]
+    own = [Choice(ACTIONS[name].meaning, partial(screen.perform, name)) for name in screen.PALETTE_ACTIONS]
     choices = *_main_choices(screen), *own, *_new_games(context), *_settings(context)
     return CommandPalette(context, [choice._replace(stays_open=False) for choice in choices])
 
@@ -112,7 +114,9 @@ def opponent_picker(kind: str, context: Context) -> ChoiceDialog:
             *(row(Opponent(name), AGENTS[name].summary) for name in _named_agents(kind)),
         ]
 
-    note = f"{_RULES[kind]}\nYour rating is {rating.value:,}. The marked level should be an even game."
+    note = (
+        f"{_RULES[kind]}\nYour rating is {rating.value:,}. The marked level should be an even game."
+    )
     start = list(LEVELS).index(even_match(kind, rating.value))
     return ChoiceDialog(context, f"Choose an opponent for a {kind}", choices, note, start)
 
@@ -125,7 +129,9 @@ def _own_network() -> list[tuple[object, str]]:
 
 
 def _named_agents(kind: str) -> list[str]:
-    return [name for name in AGENTS if name not in LEVELS and (kind == "duel" or name != "alpha-beta")]
+    return [
+        name for name in AGENTS if name not in LEVELS and (kind == "duel" or name != "alpha-beta")
+    ]
 
 
 def _agents_to_watch(context: Context) -> list[Choice]:

@@ -16,7 +16,9 @@ _STYLES = {"dark": DARK, "light": LIGHT}
 
 def style_for(settings: Settings, colour: bool, unicode: bool) -> RenderStyle:
     style = _STYLES[settings.theme]
-    return replace(style, palette=settings.palette, ascii=settings.ascii or not unicode, colour=colour)
+    return replace(
+        style, palette=settings.palette, ascii=settings.ascii or not unicode, colour=colour
+    )
 
 
 def textual_themes() -> list[Theme]:

@@ -88,7 +88,9 @@ def bandit(
         print_json(report.as_list(rows))
     else:
         noise = f"; sigma {sigma:g}" if sigma else ""
-        report.print_report(f"Arms {', '.join(f'{m:g}' for m in means)}{noise}; {steps:,} steps", rows)
+        report.print_report(
+            f"Arms {', '.join(f'{m:g}' for m in means)}{noise}; {steps:,} steps", rows
+        )
     if csv:
         report.save_csv(csv, rows)
     if image:

@@ -60,13 +60,17 @@ def evaluate(
             from ai.evaluation.comparison import Comparison
 
             length = None if mode == "solo" else config.max_rounds
-            comparison = Comparison(build_agents(agent, model, bandit, mode, length), config, record)
+            comparison = Comparison(
+                build_agents(agent, model, bandit, mode, length), config, record
+            )
             comparison.run(workers, report)
     except KeyboardInterrupt as stop:
         interruption = stop
     results = comparison.results(scores, heatmap) if comparison else []
     if interruption:
-        covered = ": the figures cover what was played" if results else " before anything was played"
+        covered = (
+            ": the figures cover what was played" if results else " before anything was played"
+        )
         print(f"Interrupted{covered}.", file=sys.stderr)
     if results and as_json:
         print_json([result.as_dict() for result in results])

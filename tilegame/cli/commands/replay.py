@@ -42,7 +42,9 @@ def replay(
     with waiting("Replaying the game"):
         played, name = _load(file, game)
     if as_json:
-        print_json(_summary(played) | (_judged(played, coach.path if coach else None) if review else {}))
+        print_json(
+            _summary(played) | (_judged(played, coach.path if coach else None) if review else {})
+        )
         return
     require_terminal("replay", "; --json prints the result without one")
 

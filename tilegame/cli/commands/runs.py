@@ -28,7 +28,9 @@ def runs(*, as_json: Json = False) -> None:
             )
             for run in found
         )
-        new_console().print(new_table(("  run", "method", "steps", "minutes", "score", "state"), rows))
+        new_console().print(
+            new_table(("  run", "method", "steps", "minutes", "score", "state"), rows)
+        )
         say("\nA score is that of the run's last quick check. `tilegame runs compare` measures it.")
     else:
         say("There are no runs yet. Make one with `tilegame train`.")

@@ -125,5 +125,9 @@ def _print_plan(position: Position, advice: "Advice") -> None:
         written = f"{position.piece(move.slot)} at row {move.row}, column {move.col}"
         console.print(f"{step}  [{written}]")
     if advice.moves:
-        console.print(printable(draw_filmstrip(position, advice.moves, style, console.width), style))
-        console.print("In brackets is each move as a record has it, counting from 0.", style=style.muted)
+        console.print(
+            printable(draw_filmstrip(position, advice.moves, style, console.width), style)
+        )
+        console.print(
+            "In brackets is each move as a record has it, counting from 0.", style=style.muted
+        )

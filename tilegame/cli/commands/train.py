@@ -20,7 +20,9 @@ def _option(name: str, uses: dict[str, Field[Any]]) -> Any:
     text = " ".join([*filter(None, notes), *[f"Default: {usual}."] * (first.default is not None)])
     group = "Any run" if len(uses) == len(METHODS) else f"--method {' or '.join(uses)}"
     kind = list[str] if name == "hidden" else str if choices else first.type
-    parameter = Parameter(help=text, group=group, negative_bool="no-", consume_multiple=kind == list[str])
+    parameter = Parameter(
+        help=text, group=group, negative_bool="no-", consume_multiple=kind == list[str]
+    )
     return Annotated[kind | None, parameter]  # type: ignore[operator]
 
 
@@ -30,7 +32,9 @@ def _settings_as_options() -> type:
         for each in fields(entry.settings):
             if each.metadata["help"]:
                 uses.setdefault(each.name, {})[method] = each
-    return make_dataclass("Settings", [(n, _option(n, u), field(default=None)) for n, u in uses.items()])
+    return make_dataclass(
+        "Settings", [(n, _option(n, u), field(default=None)) for n, u in uses.items()]
+    )
 
 
 if TYPE_CHECKING:

@@ -34,7 +34,11 @@ def as_list(rows: Sequence[Row]) -> list[dict[str, Any]]:
 
 def _panels(rows: Sequence[Row]) -> list[Panel]:
     return [
-        Panel(title, "steps", [Series(n, o.steps.tolist(), getattr(o, y).tolist()) for n, _, o in rows])
+        Panel(
+            title,
+            "steps",
+            [Series(n, o.steps.tolist(), getattr(o, y).tolist()) for n, _, o in rows],
+        )
         for y, title, _ in _PLOTS
     ]
 
@@ -53,7 +57,9 @@ def print_report(title: str, rows: Sequence[Row]) -> None:
         for label, facts, outcome in rows
     )
     console.print(f"{title}\n")
-    console.print(new_table(("policy", "regret", "s.e.", "best arm at the end", "s.e.", "runs"), cells))
+    console.print(
+        new_table(("policy", "regret", "s.e.", "best arm at the end", "s.e.", "runs"), cells)
+    )
     for panel, (*_, number_format) in zip(_panels(rows), _PLOTS, strict=True):
         print_plot(console, panel, number_format)
 

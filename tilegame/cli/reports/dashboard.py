@@ -43,7 +43,11 @@ def _pace(training: Training) -> list[str]:
     if not (progress.seconds and done):
         return []
     left = _clock(progress.seconds * (1 - done) / done)
-    return [f"step {progress.steps:,}", f"{progress.steps / progress.seconds:,.0f} steps/s", f"{left} left"]
+    return [
+        f"step {progress.steps:,}",
+        f"{progress.steps / progress.seconds:,.0f} steps/s",
+        f"{left} left",
+    ]
 
 
 def log_line(training: Training, row: Metrics) -> str:
@@ -79,7 +83,9 @@ class Dashboard:
         latest, (board_width, height), board = checks[-1] if checks else {}, board_size(1), []
         if self._game:
             position = next(self._game)
-            board = BoardPicture(position, style).draw(1, "playing now", f"score {position.score:,}")
+            board = BoardPicture(position, style).draw(
+                1, "playing now", f"score {position.score:,}"
+            )
         size = width - board_width - 2, height - 1
         titles = _learning(training.latest or latest)
         small = [self._plot(t, checks, n, (width // len(titles) - 1, 5)) for n, t in titles.items()]
@@ -95,7 +101,9 @@ class Dashboard:
 
     def _plot(self, title: str, checks: list[Metrics], name: str, size: tuple[int, int]) -> Lines:
         rows = [row for row in checks if name in row]
-        curve = Curve([row["done"] for row in rows], [row[name] for row in rows], self._style.accent)
+        curve = Curve(
+            [row["done"] for row in rows], [row[name] for row in rows], self._style.accent
+        )
         levels, number_format = (self._baselines, ",.0f") if name == "score" else ({}, ".2f")
         floor = LOWEST_SCORE if name == "score" and self._method.log_scale else 0
         limits = 1, 1.3 * max([*curve.ys, *levels.values(), 0])

@@ -50,7 +50,9 @@ def print_report(results: Sequence[EvalResult], config: EvalConfig) -> None:
     subject = f"Points per {per}" if solo else f"Each {config.mode} of {config.max_rounds} rounds"
     console.print(f"{subject}: {config.deal} deal, seed {config.seed}\n")
     console.print(_solo_table(results) if solo else _contest_table(results))
-    notes = [f"{r.label}: {note}" for n, r in enumerate(results) for note in _notes(results, n, config)]
+    notes = [
+        f"{r.label}: {note}" for n, r in enumerate(results) for note in _notes(results, n, config)
+    ]
     if notes:
         console.print(harmless("\n".join(["", *notes])), soft_wrap=True)
     style = console_style(console)
@@ -74,7 +76,8 @@ def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Ite
         )
     if gap := details.get("difference"):
         low, high = map(number, gap["ci95"])
-        yield f"{number(gap['mean'])} more than {gap['from']} on the same hands (95%: {low} to {high})"
+        mean, other = number(gap["mean"]), gap["from"]
+        yield f"its score less {other}'s, game by game, is {mean} (95%: {low} to {high})"
     if index and (against := details.get("against", {}).get(results[index - 1].label)):
         yield f"{Standing(**against)} against {results[index - 1].label}"
     if pulls := details.get("pulls"):

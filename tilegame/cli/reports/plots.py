@@ -45,7 +45,7 @@ def print_plot(console: Console, panel: Panel, number_format: str = ",.0f") -> N
     curves = [curve for _, curve in named]
     if not curves:
         return
-    right, top = (max(max(curve[axis]) for curve in curves) for axis in (0, 1))  # type: ignore[type-var]
+    right, top = max(max(c.xs) for c in curves), max(max(c.ys) for c in curves)
     floor = LOWEST_SCORE * panel.log
     plot = draw_plot(curves, (width, 12), (right, top), style, panel.levels, number_format, floor)
     title = [styled(panel.title + " (log scale)" * panel.log, bold=True)]
@@ -71,10 +71,14 @@ def save_plot(path: Path, panels: Sequence[Panel]) -> None:
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(rows, columns, place)
             looks = zip(panel.series, cycle(_COLOURS), cycle(_DASHES))
-            lines = [axes.plot(xs, ys, dashes, color=colour)[0] for (_, xs, ys), colour, dashes in looks]
+            lines = [
+                axes.plot(xs, ys, dashes, color=colour)[0] for (_, xs, ys), colour, dashes in looks
+            ]
             for name, level in panel.levels.items():
                 axes.axhline(level, color="#999999", linewidth=0.6)
-                axes.text(0.99, level, name, size=8, ha="right", transform=axes.get_yaxis_transform())
+                axes.text(
+                    0.99, level, name, size=8, ha="right", transform=axes.get_yaxis_transform()
+                )
             axes.set(title=panel.title, xlabel=panel.x_label, xlim=(0, None))
             if panel.log:
                 axes.set(yscale="log", ylim=(LOWEST_SCORE, None))

@@ -29,7 +29,9 @@ def run_all(builders: Sequence[Callable[[], Run]]) -> None:
         path = run.training.folder.path
         whole = path.parent if len(builders) > 1 else path
         if run.training.progress.finished:
-            say(f"The run in {path} has already finished, after {run.training.progress.steps:,} steps.")
+            say(
+                f"The run in {path} has already finished."
+            )
         else:
             _train(run, whole)
         _print_final_test(run)
@@ -69,7 +71,9 @@ def _train(run: Run, whole: Path) -> None:
 def _baselines(run: Run) -> dict[str, float]:
     if not (config := run.method.validation):
         return {}
-    config = replace(config, deal=run.settings.deal, seed=fold_in(run.settings.seed or 0, VALIDATION))
+    config = replace(
+        config, deal=run.settings.deal, seed=fold_in(run.settings.seed or 0, VALIDATION)
+    )
     return {name: mean_score(build_agent(name), config) for name in run.method.baselines}
 
 
@@ -80,7 +84,9 @@ def _save_curves(run: Run) -> None:
         rows = [row for row in checks if name in row]
         return [Series("", [row["step"] for row in rows], [row[name] for row in rows])]
 
-    scores = Panel(run.method.measure, "steps", series("score"), _baselines(run), run.method.log_scale)
+    scores = Panel(
+        run.method.measure, "steps", series("score"), _baselines(run), run.method.log_scale
+    )
     others = [Panel(title, "steps", series(name)) for name, title in _CURVES.items()]
     try:
         save_plot(run.training.folder.curve, [scores, *(p for p in others if p.series[0].xs)])
@@ -103,7 +109,9 @@ def _print_final_test(run: Run) -> None:
         comparison.run(thread_count(None))
     say(f"\nTrained for {steps:,} steps. On hands that it has never seen:")
     results = comparison.results()
-    print_report([replace(r, details={}) for r in results] if config.mode == "solo" else results, config)
+    print_report(
+        [replace(r, details={}) for r in results] if config.mode == "solo" else results, config
+    )
 
 
 def _print_next_steps(run: Run, path: Path) -> None:
@@ -112,7 +120,9 @@ def _print_next_steps(run: Run, path: Path) -> None:
         with suppress(TilegameError):
             chosen = current_dqn()
             if chosen and chosen.path.resolve() == run.training.folder.model.resolve():
-                say("`--agent dqn` now means this run. Watch it play:\n  tilegame watch --agent dqn")
+                say(
+                    "`--agent dqn` now means this run. Watch it play:\n  tilegame watch --agent dqn"
+                )
                 return
             say(f"`--agent dqn` still means {chosen.source if chosen else 'the shipped model'}.")
             say(f"To make it mean this run:\n  tilegame runs use {_quoted(path)}")

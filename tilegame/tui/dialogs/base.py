@@ -73,7 +73,9 @@ class TextDialog(Dialog):
 
     def take_key(self, event: events.Key, action: str | None) -> None:
         pages = {"pageup": -1, "pagedown": 1, "home": -100, "end": 100}.get(event.key, 0)
-        lines = {"up": -1, "down": 1}.get(event.key if event.key in ("up", "down") else action or "", 0)
+        lines = {"up": -1, "down": 1}.get(
+            event.key if event.key in ("up", "down") else action or "", 0
+        )
         if pages or lines:
             down = lines + pages * self._page.size.height
             self._page.scroll_relative(y=down, animate=False, immediate=True)
@@ -141,7 +143,9 @@ class ChoiceDialog(Dialog):
         """A click is read here too: by the time the list saw it, typing might have changed it."""
         if not isinstance(event, events.MouseDown):
             return super().take_input(event)
-        if event.button == 1 and self._list.scrollable_content_region.contains_point(event.screen_offset):
+        if event.button == 1 and self._list.scrollable_content_region.contains_point(
+            event.screen_offset
+        ):
             index = self.get_style_at(*event.screen_offset).meta.get("option")
             if index is not None and index < len(self.shown):
                 self._list.highlighted = index

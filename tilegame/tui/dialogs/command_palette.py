@@ -31,4 +31,6 @@ class CommandPalette(ChoiceDialog):
             super().take_key(event, action)
             return
         self.relist(highlight=0)
-        self.say(f"{self._typed}_{'' if self.shown else '  (no match)'}" if self._typed else _PROMPT)
+        self.say(
+            f"{self._typed}_{'' if self.shown else '  (no match)'}" if self._typed else _PROMPT
+        )

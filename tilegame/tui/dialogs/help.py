@@ -20,7 +20,11 @@ _TOGETHER = {
 
 
 def help_dialog(context: Context, actions: list[str], about: str) -> TextDialog:
-    keymap, heading, keys = context.keymap, f"bold {context.style.accent}", Table.grid(padding=(0, 2))
+    keymap, heading, keys = (
+        context.keymap,
+        f"bold {context.style.accent}",
+        Table.grid(padding=(0, 2)),
+    )
     folded = {name for names, _ in _TOGETHER.values() for name in names[1:]}
     for action in (name for name in actions if name not in folded):
         names, meaning = _TOGETHER.get(action, ((action,), ACTIONS[action].meaning))

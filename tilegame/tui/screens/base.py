@@ -1,7 +1,7 @@
 """What every full screen has: a title bar, a footer of keys, and a least size."""
 
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -40,7 +40,7 @@ class GameScreen(Screen[None]):
     KEY_CONTEXT: ClassVar[str]
     ABOUT: ClassVar[str]
     """What the help says of this screen."""
-    COMMANDS: ClassVar[tuple[str, ...]] = ()
+    PALETTE_ACTIONS: ClassVar[tuple[str, ...]] = ()
     """The actions that the command palette offers."""
     LEAST_SIZE: ClassVar[tuple[int, int]] = 80, 22
     AUTO_FOCUS = ""
@@ -101,15 +101,17 @@ class GameScreen(Screen[None]):
         self._workers.append(LatestOnlyWorker(self, on_error or self.show_error))
         return self._workers[-1]
 
-    def open(self, screen: Screen) -> None:  # type: ignore[type-arg]
+    def open(self, screen: Screen[Any]) -> None:
         self.context.post(ScreenRequested(screen))
 
     def show_error(self, error: TilegameError) -> None:
         self.context.post(ErrorRaised(error))
 
-    def with_leave_to_help(self, position: Position, then: Callable[[], object], own: int | None = None) -> None:
+    def with_leave_to_help(
+        self, position: Position, then: Callable[[], object], own: int | None = None
+    ) -> None:
         """Help with a hand that another, unassisted game is holding marks that game, so ask."""
-        found = self.context.autosave.ask(lambda games: holders(games, position), [])
+        found = self.context.autosave.ask(lambda games: holders(games, position), list[int]())
         others = [number for number in found if number != own]
 
         def go_on() -> None:
@@ -118,7 +120,9 @@ class GameScreen(Screen[None]):
 
         if others:
             note = f"Game {others[0]} is still holding this hand. Going on marks it as assisted."
-            self.open(confirmation(self.context, "Get help?", note, Choice("Go on", go_on), "Cancel"))
+            self.open(
+                confirmation(self.context, "Get help?", note, Choice("Go on", go_on), "Cancel")
+            )
         else:
             then()
 
@@ -158,8 +162,11 @@ class GameScreen(Screen[None]):
 
     def _hints_that_fit(self) -> list[KeyHint]:
         """On a narrow footer the first hints go, since the last ones lead to all the rest."""
-        hints, label = [*self.key_hints(), *map(hint, ("menu", "help", "quit"))], self.context.keymap.label
-        while sum(len(f" {label(*actions)} {meaning}") + 1 for meaning, actions in hints) > self.app.size.width + 1:
+        hints, label = (
+            [*self.key_hints(), *map(hint, ("menu", "help", "quit"))],
+            self.context.keymap.label,
+        )
+        while sum(len(f" {label(*keys)} {meaning}") for meaning, keys in hints) > self.app.size.width:
             hints.pop(0)
         return hints
 
@@ -169,7 +176,9 @@ class GameScreen(Screen[None]):
         keymap, shown = self.context.keymap, {}
         for meaning, actions in self._hints:
             key, label = keymap.key(actions[-1]), keymap.label(*actions)
-            shown[key] = ActiveBinding(self, Binding(key, actions[-1], meaning, key_display=label), True)
+            shown[key] = ActiveBinding(
+                self, Binding(key, actions[-1], meaning, key_display=label), True
+            )
         return shown
 
     def settings_changed(self) -> None:

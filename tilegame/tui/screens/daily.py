@@ -24,7 +24,7 @@ _RIVALS = "random", "greedy", "heuristic", "dqn"
 
 class DailyScreen(SoloScreen):
     ABOUT = f"Everyone gets the same hands today, and the first try counts.\n{SoloScreen.ABOUT}"
-    COMMANDS = ("today", "copy", *SoloScreen.COMMANDS)
+    PALETTE_ACTIONS = ("today", "copy", *SoloScreen.PALETTE_ACTIONS)
     session: Daily
 
     def __init__(self, context: Context, session: Daily) -> None:
@@ -34,10 +34,15 @@ class DailyScreen(SoloScreen):
     def on_mount(self) -> None:
         self.look_up(self._read_history)
         rivals = self.worker()
-        self.set_timer(4 * AFTER_FIRST_FRAME, lambda: rivals.start(self._play_rivals, lambda _: self.redraw()))
+        self.set_timer(
+            4 * AFTER_FIRST_FRAME, lambda: rivals.start(self._play_rivals, lambda _: self.redraw())
+        )
 
     def _read_history(self, games: SavedGames) -> None:
-        self._counting, self._days = stats.first_daily(games, self.session), stats.daily_scores(games)
+        self._counting, self._days = (
+            stats.first_daily(games, self.session),
+            stats.daily_scores(games),
+        )
 
     def _play_rivals(self) -> None:
         dealer = self.session.game.dealer
@@ -63,12 +68,15 @@ class DailyScreen(SoloScreen):
         return [*wrapped("\n".join(filter(None, lines)), width, style.accent), *super().news(width)]
 
     def verdict(self, width: int) -> Lines:
-        return [*super().verdict(width), *wrapped(self._counting.share_line, width, self.style.accent)]
+        return [
+            *super().verdict(width),
+            *wrapped(self._counting.share_line, width, self.style.accent),
+        ]
 
     def game_ended(self) -> None:
         super().game_ended()
         self.look_up(self._read_history)
-        self.set_timer(0.8, lambda: self.usable and self.action_today())
+        self.set_timer(0.8, lambda: self.action_today() if self.usable else None)
 
     def with_assistance(self, then: Callable[[], object]) -> None:
         if self.session.assisted:
@@ -84,15 +92,24 @@ class DailyScreen(SoloScreen):
     def action_today(self) -> None:
         style, own = self.style, self._counting.scores[0]
         table = [[styled("On today's hands", bold=True)]]
-        for points, name in sorted([(own, "you"), *((p, n) for n, p in self.rivals.items())], reverse=True):
+        for points, name in sorted(
+            [(own, "you"), *((p, n) for n, p in self.rivals.items())], reverse=True
+        ):
             colour = style.warning if name == "you" else None
             table.append([styled(f"{name:<10}{points:>8,}", colour, name == "you")])
         table += [[gap(18)], [styled(self._streak(), style.warning, True)]]
-        lines = side_by_side([table, draw_calendar(self.session.day, self._days, style)], 1)
+        lines = side_by_side([table, draw_calendar(self.session.day, self._days, style)], 3)
         lines += [[], *wrapped(self._counting.share_line, 48, style.accent)]
-        choices = [Choice("Close", lambda: None), Choice("Copy the line to share", self.action_copy, shortcut="copy")]
-        choices += [Choice("Review", self.action_review, shortcut="review")] * bool(self.session.outcome)
-        self.open(ChoiceDialog(self.context, self.session.title, lambda: choices, printable(lines, style)))
+        choices = [
+            Choice("Close", lambda: None),
+            Choice("Copy the line to share", self.action_copy, shortcut="copy"),
+        ]
+        choices += [Choice("Review", self.action_review, shortcut="review")] * bool(
+            self.session.outcome
+        )
+        self.open(
+            ChoiceDialog(self.context, self.session.title, lambda: choices, printable(lines, style))
+        )
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self._counting.share_line)

@@ -68,7 +68,9 @@ left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACIN
 
     def heading(self) -> tuple[str, Line]:
         own, other = self.session.scores
-        return super().heading()[0], [styled(f"{self.names[0]} {own:,} – {other:,} {self.names[1]}", bold=True)]
+        return super().heading()[0], [
+            styled(f"{self.names[0]} {own:,} – {other:,} {self.names[1]}", bold=True)
+        ]
 
     def leads(self) -> list[int]:
         return self.session.game.leads()
@@ -99,7 +101,9 @@ left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACIN
         move = (self._coming or self.cursor.move) if player == self._mover else None
         labels = self.pick_labels if self.may_place and player == self._mover else ["", "", ""]
         state, name = self.session.game.state, self.names[player]
-        return draw_side(state, player, name, self.style, self.hand_scale, move and move.slot, labels)
+        return draw_side(
+            state, player, name, self.style, self.hand_scale, move and move.slot, labels
+        )
 
     def _paint_status(self, size: Size) -> Lines:
         (width, height), style, turns = size, self.style, self.session.game.turns

@@ -27,7 +27,7 @@ _TALLY_WIDTH = 13
 class MatchScreen(VersusScreen):
     ABOUT = f"""You both get the same hands, and the higher score wins. A side that is stuck keeps \
 its score. The graph rises while you lead. {RATING_HELP}\n{PLACING_HELP}\n{RISK_HELP}"""
-    COMMANDS = ("gauge", *VersusScreen.COMMANDS)
+    PALETTE_ACTIONS = ("gauge", *VersusScreen.PALETTE_ACTIONS)
     session: Match
 
     def __init__(self, context: Context, session: Match) -> None:
@@ -45,7 +45,9 @@ its score. The graph rises while you lead. {RATING_HELP}\n{PLACING_HELP}\n{RISK_
     def fit(self, room: Size) -> None:
         super().fit(room)
         width, height = self.side_size
-        self._rival_scale = largest_scale(width - _TALLY_WIDTH - 1, height - slot_size(self.hand_scale)[1] - 3)
+        self._rival_scale = largest_scale(
+            width - _TALLY_WIDTH - 1, height - slot_size(self.hand_scale)[1] - 3
+        )
         self.rival_board.resize(*board_size(self._rival_scale))
 
     def stage(self) -> str:
@@ -74,7 +76,11 @@ its score. The graph rises while you lead. {RATING_HELP}\n{PLACING_HELP}\n{RISK_
 
     def _paint_tally(self, size: Size) -> Lines:
         style, (mine, theirs) = self.style, self.session.scores
-        lead = f"{abs(mine - theirs):,} {'ahead' if mine > theirs else 'behind'}" if mine != theirs else "level"
+        lead = (
+            f"{abs(mine - theirs):,} {'ahead' if mine > theirs else 'behind'}"
+            if mine != theirs
+            else "level"
+        )
         last = f"  +{self._last_step.points}" if self._last_step else ""
         return [
             [styled("You", style.muted)],
@@ -92,28 +98,39 @@ its score. The graph rises while you lead. {RATING_HELP}\n{PLACING_HELP}\n{RISK_
         if self.failure:
             return wrapped(self.failure, size.width, style.bad)
         if session.game.over:
-            return wrapped(f"Your score stands while {session.opponent} plays on.", size.width, style.muted)
+            return wrapped(
+                f"Your score stands while {session.opponent} plays on.", size.width, style.muted
+            )
         news = "Last round: take every point!" * (self.position.round == session.rounds)
         if not news and step and step.lines > 1:
             news = f"{session.against.name} clears {step.lines} lines: +{step.points}"
-        return [*wrapped(news, size.width, style.bad, True), *wrapped(self.message, size.width, style.warning, True)]
+        return [
+            *wrapped(news, size.width, style.bad, True),
+            *wrapped(self.message, size.width, style.warning, True),
+        ]
 
     def place(self, move: Move) -> None:
         super().place(move)
         self.let_opponent_move()
 
     def next_move(self, agent: Agent) -> Move:
-        self._steps = self._steps or play_on(agent, self.session.game.dealer, self.session.position(1))
+        self._steps = self._steps or play_on(
+            agent, self.session.game.dealer, self.session.position(1)
+        )
         return next(self._steps).move
 
     def opponent_chose(self, move: Move) -> None:
         own, other = map(len, self.session.actions)
-        self.after_pause(_ANSWER_SECONDS if own - other == 1 else _PLAY_ON_SECONDS, lambda: self._play(move))
+        self.after_pause(
+            _ANSWER_SECONDS if own - other == 1 else _PLAY_ON_SECONDS, lambda: self._play(move)
+        )
 
     def _play(self, move: Move) -> None:
         if self.session.may_move(1):
             self._last_step = self.session.play(move, 1)
-            self._leads.append(self.session.scores[0] - self.session.scores[1])
+            own, other = self.session.boards  # the player may be some moves ahead
+            as_far = own.position_after(min(len(own.actions), len(other.actions)))
+            self._leads.append(as_far.score - other.position.score)
             self.position_changed()
         self.opponent_done()
 

@@ -33,7 +33,10 @@ class PlacingScreen(GameScreen):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.board, self.hand = self.canvas(self._paint_board, "board"), self.canvas(self.paint_hand, "hand")
+        self.board, self.hand = (
+            self.canvas(self._paint_board, "board"),
+            self.canvas(self.paint_hand, "hand"),
+        )
         self.side = Vertical(id="side")
         self.scale = self.hand_scale = 1
         self.cursor, self.message = PieceCursor(), ""
@@ -83,10 +86,13 @@ class PlacingScreen(GameScreen):
     def fit(self, room: Size) -> None:
         self.scale = largest_scale(room.width - SLOTS * slot_size(1)[0] - 1, room.height)
         width, height = board_size(self.scale)
-        self.hand_scale = 2 if self.scale > 2 and room.width > width + SLOTS * slot_size(2)[0] else 1
+        self.hand_scale = (
+            2 if self.scale > 2 and room.width > width + SLOTS * slot_size(2)[0] else 1
+        )
         slot_width, slot_height = slot_size(self.hand_scale)
         self.side_size = Size(
-            max(SLOTS * slot_width, min(room.width - width - 3, 50)), max(height, min(room.height, 22))
+            max(SLOTS * slot_width, min(room.width - width - 3, 50)),
+            max(height, min(room.height, 22)),
         )
         self.board.resize(width, height)
         self.hand.resize(None, slot_height)
@@ -103,7 +109,12 @@ class PlacingScreen(GameScreen):
     def _paint_board(self, _: Size) -> Lines:
         picture, lines = self.picture(), self._cleared_lines * bool(self._frames_left)
         if lines:
-            picture.flash(self._cleared, self._frames_left / (FLASH_FRAMES * lines), "★" * (lines > 1), self.flash_colour())
+            picture.flash(
+                self._cleared,
+                self._frames_left / (FLASH_FRAMES * lines),
+                "★" * (lines > 1),
+                self.flash_colour(),
+            )
         self.lay_over(picture)
         if lines > 1:
             return picture.draw_labelled(self.scale, cheer(lines), self.style.warning)
@@ -111,7 +122,9 @@ class PlacingScreen(GameScreen):
 
     def paint_hand(self, _: Size) -> Lines:
         picked = self.cursor.move.slot if self.cursor.move else None
-        return side_by_side(draw_slots(self.position, self.style, picked, self.hand_scale, self.pick_labels))
+        return side_by_side(
+            draw_slots(self.position, self.style, picked, self.hand_scale, self.pick_labels)
+        )
 
     def take_next_piece(self) -> None:
         """Keys get the next piece at once. A mouse does not, or a stray click would place it."""
@@ -123,7 +136,11 @@ class PlacingScreen(GameScreen):
         cells, lines = step.before.lines_cleared_by(step.move)
         self.message = f"+{step.points}  {cheer(lines)}"
         if lines and self.context.settings.animations:
-            self._cleared, self._cleared_lines, self._frames_left = cells, lines, FLASH_FRAMES * lines
+            self._cleared, self._cleared_lines, self._frames_left = (
+                cells,
+                lines,
+                FLASH_FRAMES * lines,
+            )
             self._flash_timer.resume()
 
     def _fade(self) -> None:

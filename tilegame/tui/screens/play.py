@@ -36,7 +36,7 @@ and the heuristic agent then plays on."""
 class PlayScreen(PlacingScreen):
     KEY_CONTEXT = "play"
     BINDINGS = bindings("play")
-    COMMANDS: ClassVar[tuple[str, ...]] = ("new", "review")
+    PALETTE_ACTIONS: ClassVar[tuple[str, ...]] = ("new", "review")
 
     def __init__(self, context: Context, session: Session) -> None:
         super().__init__(context)
@@ -66,7 +66,9 @@ class PlayScreen(PlacingScreen):
 
     def look_up(self, question: Callable[[SavedGames], object]) -> None:
         """Run it after the saves so far, without waiting, and then redraw."""
-        self.context.autosave.later(question).add_done_callback(lambda _: self.call_later(self.redraw))
+        self.context.autosave.later(question).add_done_callback(
+            lambda _: self.call_later(self.redraw)
+        )
 
     def look_up_rank(self) -> None:
         self.look_up(lambda games: setattr(self, "rank", stats.rank(games, self.session)))
@@ -193,7 +195,9 @@ class PlayScreen(PlacingScreen):
         from tilegame.tui.screens.review import ReviewScreen
 
         if (session := self.session).outcome:
-            self.open(ReviewScreen(self.context, Review(session.game, session.other_board), session.title))
+            self.open(
+                ReviewScreen(self.context, Review(session.game, session.other_board), session.title)
+            )
         else:
             self.message = "The review opens when the game is over."
 

@@ -15,7 +15,9 @@ class PlaybackScreen(GameScreen):
     KEY_CONTEXT = "watch"
     BINDINGS = bindings("watch")
 
-    def __init__(self, context: Context, build: Callable[[], Spectacle], subject: str, moves_a_second: int) -> None:
+    def __init__(
+        self, context: Context, build: Callable[[], Spectacle], subject: str, moves_a_second: int
+    ) -> None:
         """`build` is called in the background, as it may have to load Numba."""
         super().__init__(context)
         self.playback, self._subject = PlaybackThread(build, moves_a_second), subject

@@ -23,15 +23,15 @@ class PuzzleScreen(PlacingScreen):
     ABOUT = f"""Place all three pieces. There are only a few ways, and most puzzles need a line \
 cleared on the way. A hand that you lost in a game but could have placed comes back here until you \
 solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HELP}"""
-    COMMANDS = ("hint", "undo", "restart", "answer", "next_puzzle")
+    PALETTE_ACTIONS = ("hint", "undo", "restart", "answer", "next_puzzle")
 
     def __init__(self, context: Context, number: int | None = None) -> None:
         super().__init__(context)
         self.puzzle: Puzzle | None = None
         self._maker, self._number, self._plan = self.worker(), number, list[Move]()
         self._saw_answer, self._start = False, Position()
-        self._solved = context.autosave.ask(progress.solved_numbers, set())
-        self._blunders = [] if number else context.autosave.ask(progress.unsolved_blunders, [])
+        self._solved = context.autosave.ask(progress.solved_numbers, set[int]())
+        self._blunders = [] if number else context.autosave.ask(progress.unsolved_blunders, list[Position]())
 
     def side_parts(self) -> ComposeResult:
         yield from (self.hand, self.canvas(self._paint_status, "status"))
@@ -79,7 +79,12 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
         return {"win": "Solved", "loss": "Stuck"}.get(outcome or "", "")
 
     def key_hints(self) -> list[KeyHint]:
-        offers = [hint("hint"), hint("retry", "restart"), hint("answer"), hint("next", "next_puzzle")]
+        offers = [
+            hint("hint"),
+            hint("retry", "restart"),
+            hint("answer"),
+            hint("next", "next_puzzle"),
+        ]
         return [*self.placing_hints(), *offers] if self.may_place else offers
 
     def lay_over(self, picture: BoardPicture) -> None:
@@ -94,14 +99,24 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
     def _paint_status(self, size: Size) -> Lines:
         (width, height), style, label = size, self.style, self.context.keymap.label
         if not self.puzzle:
-            return [[], *wrapped("Setting the puzzle… The first time takes a few seconds.", width, style.muted)]
+            return [
+                [],
+                *wrapped(
+                    "Setting the puzzle… The first time takes a few seconds.", width, style.muted
+                ),
+            ]
         if self.puzzle.outcome == "win":
             praise = "That is how it goes." if self._saw_answer else "★ Solved! ★"
             onward = f"Press {label('next_puzzle')} for the next puzzle."
             return [[], *wrapped(praise, width, style.warning, True), *wrapped(onward, width)]
         if self.puzzle.outcome:
-            offer = f"{label('restart')} tries again, {label('hint')} gives a hint, and {label('answer')} shows the answer."
-            return [[], *wrapped("The rest can no longer be placed.", width, style.bad, True), *wrapped(offer, width)]
+            keys = map(label, ("restart", "hint", "answer"))
+            offer = "Press {} to try again, {} for a hint, or {} for the answer.".format(*keys)
+            return [
+                [],
+                *wrapped("The rest can no longer be placed.", width, style.bad, True),
+                *wrapped(offer, width),
+            ]
         if self._plan:
             steps = "\n".join(plan_in_words(self.position, self._plan, self._steps_played))
             pictures = draw_thumbnails(self.position, self._plan, style, self._steps_played)

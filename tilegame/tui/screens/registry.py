@@ -1,4 +1,4 @@
-"""The screen for each mode, and the others that the menu opens. Each is loaded when first needed."""
+"""The screen for each mode, and the others that the menu opens. Each loads when needed."""
 
 from pkgutil import resolve_name
 

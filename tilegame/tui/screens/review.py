@@ -28,25 +28,34 @@ from tilegame.tui.widgets.review_graph import ReviewGraph
 
 _PAGE, _PLAY_SECONDS, _SIDE_WIDTH = 30, 0.4, SLOTS * slot_size(1)[0]
 _GRADES = {"best": "The best move", "good": "A good move", "inaccuracy": "An inaccuracy"}
-_GRADES |= {"mistake": "A mistake", "blunder": "A blunder", "forced": "No move could save this hand"}
+_GRADES |= {
+    "mistake": "A mistake",
+    "blunder": "A blunder",
+    "forced": "No move could save this hand",
+}
 
 
 class ReviewScreen(GameScreen):
     KEY_CONTEXT = "review"
     BINDINGS = bindings("review")
-    ABOUT = f"""The boards show the position after the move played and after the best one: • is the \
-piece, ◆ what it cleared, and ! the cells that the reason is about. A move is judged by the best \
-way to finish its hand, never by later hands.\n{RISK_HELP} Matches and duels are judged by points. \
-Accuracy is 100% if every move is the best."""
-    COMMANDS = ("retry", "mistake")
+    ABOUT = f"""The boards show the position after the move played and after the best one: • is \
+the piece, ◆ what it cleared, and ! the cells that the reason is about. A move is judged by the \
+best way to finish its hand, never by later hands.\n{RISK_HELP} Matches and duels are judged by \
+points. Accuracy is 100% if every move is the best."""
+    PALETTE_ACTIONS = ("retry", "mistake")
 
-    def __init__(self, context: Context, review: Review, name: str, model: Path | None = None) -> None:
+    def __init__(
+        self, context: Context, review: Review, name: str, model: Path | None = None
+    ) -> None:
         super().__init__(context)
         self.review, self._game_name, self._model = review, name, model
         self.index = self.moves = len(review.game.actions)
         """The move on show. One past the last move shows the end of the game."""
         self.playing, self._graph, self._scale = False, ReviewGraph(review), 1
-        self.boards, self.graph = self.canvas(self._paint_boards), self.canvas(self._paint_graph, "graph")
+        self.boards, self.graph = (
+            self.canvas(self._paint_boards),
+            self.canvas(self._paint_graph, "graph"),
+        )
         self.beside, self.worst = self.canvas(self._paint_beside), self.canvas(self._paint_worst)
         self._side = (Horizontal if review.opponent else Vertical)(self.beside, self.worst)
         self._top, self._is_open = Horizontal(self.boards, self._side), True
@@ -55,7 +64,7 @@ Accuracy is 100% if every move is the best."""
         yield Vertical(self._top, self.canvas(self._paint_comment, "comment"), self.graph)
 
     def fit(self, room: Size) -> None:
-        self._scale = largest_scale((room.width - _SIDE_WIDTH + 4) // 2, room.height - 8)
+        self._scale = largest_scale((room.width - _SIDE_WIDTH + 2) // 2, room.height - 8)
         width, height = board_size(self._scale)
         self.boards.resize(2 * width, height)
         self._top.styles.height = height
@@ -86,7 +95,11 @@ Accuracy is 100% if every move is the best."""
 
     @property
     def _played(self) -> Move | None:
-        return Move.from_action(self.review.game.actions[self.index]) if self.index < self.moves else None
+        return (
+            Move.from_action(self.review.game.actions[self.index])
+            if self.index < self.moves
+            else None
+        )
 
     @property
     def _hand_index(self) -> int:
@@ -123,34 +136,51 @@ Accuracy is 100% if every move is the best."""
         titles = "The end", ""
         if played:
             own.played(played)
-            titles = "They played" if self.review.player_of(self.index) else "You played", "Best move"
+            titles = (
+                "They played" if self.review.player_of(self.index) else "You played",
+                "Best move",
+            )
             if verdict:
                 other.played(verdict.best_move)
-            for picture in (own, other) if verdict and verdict.reason else ():
-                picture.point_out(verdict.reason.cells)  # type: ignore[union-attr]
+            if verdict and verdict.reason:
+                own.point_out(verdict.reason.cells)
+                other.point_out(verdict.reason.cells)
         elif self._hand_index < self.index or own.position.over:
             other.plan(solution(other.position))
             titles = "The end", "The last hand"
-        boards = [p.draw_labelled(self._scale, t) for p, t in zip((own, other), titles, strict=True) if t]
+        boards = [
+            p.draw_labelled(self._scale, t) for p, t in zip((own, other), titles, strict=True) if t
+        ]
         return side_by_side(boards)
 
-    def _paint_beside(self, _: Size) -> Lines:
+    def _paint_beside(self, size: Size) -> Lines:
         if other := self.review.opponent:
             position = other.position_after(min(self.index + 1, len(other.actions)))
             return BoardPicture(position, self.style).draw(1, "Opponent", f"{position.score:,}")
         position, played = self.review.position_at(self._hand_index), self._played
-        return side_by_side(draw_slots(position, self.style, played and played.slot))
+        slots = draw_slots(position, self.style, played and played.slot)
+        if size.width < _SIDE_WIDTH:  # the slots lose a wall each
+            slots = [[line[:-1] for line in slot] for slot in slots[:-1]] + slots[-1:]
+        return side_by_side(slots)
 
     def _paint_worst(self, size: Size) -> Lines:
         lines = []
         for index in self.review.worst_moves:
             verdict, here = self.review.verdicts[index], index == self.index
-            text = f" {'>' if here else '▼'} {index + 1:,}: {verdict.grade}"
+            cost = f"−{verdict.points_lost or 0:.0f}{' points' * (size.width > 26)}"
             if verdict.risk is not None and verdict.best_risk is not None:
-                text += f", {percent(verdict.best_risk)} → {percent(verdict.risk)}"
-            elif size.width > 26:
-                text += f", {verdict.points_lost:.0f} points"
-            lines.append([styled(text, self.style.bad if verdict.grade == "blunder" else self.style.warning, here)])
+                cost = f"{percent(verdict.best_risk)} → {percent(verdict.risk)}"
+            grade = f"{verdict.grade}, " * (size.width > 26)
+            text = f" {'>' if here else '▼'} {index + 1:,}: {grade}{cost}"
+            lines.append(
+                [
+                    styled(
+                        text,
+                        self.style.bad if verdict.grade == "blunder" else self.style.warning,
+                        here,
+                    )
+                ]
+            )
         return lines or wrapped(" No mistakes." * self.review.done, size.width, self.style.muted)
 
     def _paint_graph(self, size: Size) -> Lines:
@@ -159,38 +189,68 @@ Accuracy is 100% if every move is the best."""
     def _paint_comment(self, size: Size) -> Lines:
         played, verdict, style = self._played, self.review.verdict(self.index), self.style
         if self.index >= self.review.moves < self.moves:
-            return wrapped("This hand is still in play, so the coach keeps quiet.", size.width, style.muted)
+            return wrapped(
+                "This hand is still in play, so the coach keeps quiet.", size.width, style.muted
+            )
         if not (verdict if played else self.review.done):
-            return wrapped("The coach is thinking… The first time takes a few seconds.", size.width, style.muted)
-        return self._on_move(played, verdict, size.width) if played and verdict else self._on_game(size.width)
+            return wrapped(
+                "The coach is thinking… The first time takes a few seconds.",
+                size.width,
+                style.muted,
+            )
+        return (
+            self._on_move(played, verdict, size.width)
+            if played and verdict
+            else self._on_game(size.width)
+        )
 
     def _on_move(self, played: Move, verdict: Verdict, width: int) -> Lines:
         style, position = self.style, self.review.position_at(self.index)
-        colour = style.bad if verdict.grade == "blunder" else style.warning if verdict.is_error else style.accent
+        colour = (
+            style.bad
+            if verdict.grade == "blunder"
+            else style.warning
+            if verdict.is_error
+            else style.accent
+        )
         why = f" It {verdict.reason.text}." if verdict.reason else ""
-        lines = wrapped(f"{_GRADES[verdict.grade]}: {describe(position, played)}.{why}", width, colour, True)
-        better = f"Better: {describe(position, verdict.best_move)}. " * (verdict.grade not in ("best", "forced"))
+        lines = wrapped(
+            f"{_GRADES[verdict.grade]}: {describe(position, played)}.{why}", width, colour, True
+        )
+        plan = ", then ".join(describe(position, move) for move in (verdict.best_move, *verdict.then))
+        better = f"Better: {plan}. " * (verdict.grade not in ("best", "forced"))
         if verdict.risk is not None and verdict.best_risk is not None:
             figures = f"Risk {percent(verdict.risk)} ({risk_in_words(verdict.risk)})"
             figures += f", against {percent(verdict.best_risk)} at best." if better else "."
         else:
-            figures = f"It cost about {counted(round(verdict.points_lost or 0), 'point')}." * bool(better)
+            figures = f"It cost about {counted(round(verdict.points_lost or 0), 'point')}." * bool(
+                better
+            )
         hand = in_words([piece.plain_name for piece in position.pieces if piece])
-        return lines + wrapped(better + figures + f"\nHand: {hand}" * bool(self.review.opponent), width)
+        return lines + wrapped(
+            better + figures + f"\nHand: {hand}" * bool(self.review.opponent), width
+        )
 
     def _on_game(self, width: int) -> Lines:
         review, style = self.review, self.style
         if review.accuracy is None:
             return wrapped("There are no moves to judge.", width, style.muted)
         errors = [counted(review.grades[grade], grade) for grade in ("blunder", "mistake")]
-        tally = f"Accuracy {review.accuracy:.0f}%: {counted(review.grades['best'], 'best move')}, {in_words(errors)}."
+        best = counted(review.grades["best"], "best move")
+        tally = f"Accuracy {review.accuracy:.0f}%: {best}, {in_words(errors)}."
         notes = [f"What cost most: {'; '.join(review.habits)}."] * bool(review.habits)
         last_hand = review.position_at(self._hand_index)
         if (lost := lead_lost(self._graph.leads)) is not None:
             notes.append(f"You were behind for good from move {min(lost + 1, self.moves):,}.")
         elif review.position_at(self.moves).over:
-            steps = "; ".join(step.partition(",")[0] for step in plan_in_words(last_hand, solution(last_hand)))
-            notes.append(f"The last hand could be placed: {steps}." if steps else "No order could place the last hand.")
+            steps = "; ".join(
+                step.partition(",")[0] for step in plan_in_words(last_hand, solution(last_hand))
+            )
+            notes.append(
+                f"The last hand could be placed: {steps}."
+                if steps
+                else "No order could place the last hand."
+            )
         return wrapped(tally, width, style.accent, True) + wrapped(" ".join(notes), width)
 
     def pressed(self, pointer: Offset) -> None:

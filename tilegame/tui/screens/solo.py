@@ -25,7 +25,7 @@ class SoloScreen(PlayScreen):
     ABOUT = f"""{PLACING_HELP}
 {RISK_HELP} A plan's steps are a, b and c, and ! marks the cells that a hint's reason is about.
 Hints and undo mark a game as assisted, and it is ranked apart. Every move is saved."""
-    COMMANDS = ("hint", "undo", "gauge", *PlayScreen.COMMANDS)
+    PALETTE_ACTIONS = ("hint", "undo", "gauge", *PlayScreen.PALETTE_ACTIONS)
     session: Solo
 
     def __init__(self, context: Context, session: Solo) -> None:
@@ -74,23 +74,36 @@ Hints and undo mark a game as assisted, and it is ranked apart. Every move is sa
 
     def score_lines(self) -> Lines:
         colour = self.style.warning if self.is_new_best else self.style.text
-        caption = [[], [styled("★ new best" * self.is_new_best, colour, True)], [styled("points", self.style.muted)]]
-        return [[], *side_by_side([draw_number(self.position.score, colour, self.style), caption], 1)]
+        caption = [
+            [],
+            [styled("★ new best" * self.is_new_best, colour, True)],
+            [styled("points", self.style.muted)],
+        ]
+        return [
+            [],
+            *side_by_side([draw_number(self.position.score, colour, self.style), caption], 1),
+        ]
 
     def news(self, width: int) -> Lines:
         if self.message or self.session.game.actions:
             return wrapped(self.message, width, self.style.warning, bold=True)
         label = self.context.keymap.label
-        keys = f"Drag a piece to the board, or move it with the arrows. {label('snug')} finds snug places."
+        keys = f"Drag a piece, or move it with the arrows; {label('snug')} finds snug places."
         lines = wrapped(f"Fill a row or column to clear it. {keys}", width, self.style.muted)
-        more = f"Press {label('menu')} for duels and matches against eight levels, puzzles and the daily game."
+        more = f"Press {label('menu')} for opponents, the duel, puzzles and the daily game."
         return lines + [[], *wrapped(more, width, self.style.accent)] * self._is_newcomer
 
     def _hint_lines(self, width: int, height: int) -> Lines:
         style, position = self.style, self.position
         if not (self.plan and self._reason and self.advice):
-            return wrapped("The coach is thinking… The first time takes a few seconds.", width, style.muted)
-        doomed = [] if self.advice.complete else wrapped("This hand cannot be placed in full.", width, style.bad, True)
+            return wrapped(
+                "The coach is thinking… The first time takes a few seconds.", width, style.muted
+            )
+        doomed = (
+            []
+            if self.advice.complete
+            else wrapped("This hand cannot be placed in full.", width, style.bad, True)
+        )
         why = f"It {self._reason.text}."
         if self._hint_presses == 1:
             again = f"Press {self.context.keymap.label('hint')} again for the whole hand."
@@ -113,12 +126,19 @@ Hints and undo mark a game as assisted, and it is ranked apart. Every move is sa
         score, moves = self.position.score, len(self.session.game.actions)
         return [
             *wrapped(self.ending(), width, self.style.bad, bold=True),
-            *wrapped("★ A new best score! ★" * (score > self.rank.best), width, self.style.warning, True),
-            *wrapped("\n".join([f"{score:,} points in {counted(moves, 'move')}", *self.summary()]), width),
+            *wrapped(
+                "★ A new best score! ★" * (score > self.rank.best), width, self.style.warning, True
+            ),
+            *wrapped(
+                "\n".join([f"{score:,} points in {counted(moves, 'move')}", *self.summary()]), width
+            ),
         ]
 
     def place(self, move: Move) -> None:
-        was_best, rest = self.is_new_best, self.plan[1:] * (self.plan[:1] == [move] and self._hint_presses > 1)
+        was_best, rest = (
+            self.is_new_best,
+            self.plan[1:] * (self.plan[:1] == [move] and self._hint_presses > 1),
+        )
         steps_played = self._steps_played + 1
         super().place(move)
         if self.is_new_best and not was_best:

@@ -11,8 +11,17 @@ from textual.geometry import Offset, Size
 
 from ai.analysis.verdict import Advice
 from tilegame.engine import rules
-from tilegame.engine.bitboard import CELL_COUNT, SIZE, board_from_rows, cells_from, complement, contains, union, without
-from tilegame.engine.notation import in_words, line_names
+from tilegame.engine.bitboard import (
+    CELL_COUNT,
+    SIZE,
+    board_from_rows,
+    cells_from,
+    complement,
+    contains,
+    union,
+    without,
+)
+from tilegame.engine.notation import line_names
 from tilegame.engine.pieces import Piece
 from tilegame.engine.position import Position, check_no_full_line
 from tilegame.engine.rules import SLOTS
@@ -35,12 +44,12 @@ if TYPE_CHECKING:
 class SolveScreen(GameScreen):
     KEY_CONTEXT = "solve"
     BINDINGS = bindings("solve")
-    ABOUT = """Paste a board, drag over its cells, or type it row by row: x for a filled cell, . for \
-an empty one, and / to end a row early. For a crowded board, mark the empty cells and invert it. \
-Then click three pieces; a click on the hand takes one out.
+    ABOUT = """Paste a board, drag over its cells, or type it row by row: x for a filled cell, . \
+for an empty one, and / to end a row early. For a crowded board, mark the empty cells and invert \
+it. Then click three pieces; a click on the hand takes one out.
 The letters show the order of the best plan. Apply it, and enter the next hand. The board is kept \
 when you quit."""
-    COMMANDS = ("apply", "invert", "clear", "undo")
+    PALETTE_ACTIONS = ("apply", "invert", "clear", "undo")
     LEAST_SIZE = 60, 23
 
     def __init__(self, context: Context) -> None:
@@ -63,7 +72,9 @@ when you quit."""
         yield from (self.board, self._side)
 
     def on_mount(self) -> None:
-        self._adviser.start(lambda: self._solver.advise(Position(hand=1)), lambda _: self._set(self.position))
+        self._adviser.start(
+            lambda: self._solver.advise(Position(hand=1)), lambda _: self._set(self.position)
+        )
 
     @cached_property
     def _solver(self) -> "Solver":
@@ -110,14 +121,24 @@ when you quit."""
         if self._problem:
             return wrapped(self._problem, width, style.bad)
         if not self.position.hand:
-            task = "Paste, drag or type (x . /) the board. Then pick the" if self._on_board else "Pick the next"
+            task = (
+                "Paste, drag or type (x . /) the board. Then pick the"
+                if self._on_board
+                else "Pick the next"
+            )
             return wrapped(f"{task} three pieces of your hand.", width, style.muted)
         if not advice:
             return wrapped("Thinking… The first time takes a few seconds.", width, style.muted)
         steps = plan_in_words(self.position, advice.moves, self._steps_played)
-        lines = wrapped("The hand cannot be placed in full." * (not advice.complete), width, style.bad, True)
+        lines = wrapped(
+            "The hand cannot be placed in full." * (not advice.complete), width, style.bad, True
+        )
         whole = wrapped("\n".join(steps), width)
-        return lines + (whole if len(lines + whole) <= size.height else [[styled(s.partition(",")[0])] for s in steps])
+        return lines + (
+            whole
+            if len(lines + whole) <= size.height
+            else [[styled(s.partition(",")[0])] for s in steps]
+        )
 
     def _change(self, position: Position) -> None:
         if position != self.position:
@@ -133,7 +154,8 @@ when you quit."""
         try:
             check_no_full_line(position.board)
         except TilegameError:
-            self._problem = f"The whole of {in_words(line_names(position.board)[:3])} is filled, but a full line clears."
+            line = line_names(position.board)[0]
+            self._problem = f"All of {line} is filled, but a full line would have cleared."
         if position.hand and not self._problem:
             self._adviser.start(lambda: self._solver.advise(position), self._advised)
 
@@ -173,7 +195,10 @@ when you quit."""
             self._on_board = False
             if position.hand:  # keep to the plan that the user has seen
                 self._adviser.cancel()
-                self.advice, self._steps_played = advice._replace(moves=advice.moves[count:]), played
+                self.advice, self._steps_played = (
+                    advice._replace(moves=advice.moves[count:]),
+                    played,
+                )
 
     def _move(self, down: int, across: int) -> None:
         if self._on_board:
@@ -218,11 +243,17 @@ when you quit."""
         """A fast drag reports only some of the cells that it crosses, so the line is filled in."""
         if not dragging or self._painting is None:
             return False
-        end = (max(0, min(n, SIZE - 1)) for n in cell_at(*(pointer - self.board.region.offset), self.scale))
+        end = (
+            max(0, min(n, SIZE - 1))
+            for n in cell_at(*(pointer - self.board.region.offset), self.scale)
+        )
         (row, col), (last_row, last_col) = divmod(self._cell, SIZE), end
         steps = max(1, abs(last_row - row), abs(last_col - col))
         shares = [step / steps for step in range(steps + 1)]
-        line = [round(row + s * (last_row - row)) * SIZE + round(col + s * (last_col - col)) for s in shares]
+        line = [
+            round(row + s * (last_row - row)) * SIZE + round(col + s * (last_col - col))
+            for s in shares
+        ]
         self._cell = line[-1]
         self._fill(line, self._painting)
         return True
@@ -238,7 +269,9 @@ when you quit."""
         self._type(1, False)
 
     def action_type_row(self) -> None:
-        self._type(0 if self._typed_cells and not self._cell % SIZE else SIZE - self._cell % SIZE, False)
+        self._type(
+            0 if self._typed_cells and not self._cell % SIZE else SIZE - self._cell % SIZE, False
+        )
         self._typed_cells = 0
 
     def action_invert(self) -> None:

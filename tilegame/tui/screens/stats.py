@@ -25,7 +25,13 @@ from tilegame.tui.messages import SessionRequested
 from tilegame.tui.screens.base import GameScreen, KeyHint, hint
 from tilegame.tui.screens.review import ReviewScreen
 
-_PAGES = {"history": "History", "trends": "Trends", "bests": "Best scores", "match": "Matches", "duel": "Duels"}
+_PAGES = {
+    "history": "History",
+    "trends": "Trends",
+    "bests": "Best scores",
+    "match": "Matches",
+    "duel": "Duels",
+}
 _ROWS_A_LOAD = 100
 
 
@@ -39,7 +45,12 @@ class _Table(DataTable[Text], can_focus=False):
         headings, rows = table
         self.clear(columns=True).add_columns(*headings)
         for row in rows:
-            self.add_row(*(Text(harmless(cell), justify="right" if cell[:1].isdigit() else "left") for cell in row))
+            self.add_row(
+                *(
+                    Text(harmless(cell), justify="right" if cell[:1].isdigit() else "left")
+                    for cell in row
+                )
+            )
 
 
 class StatsScreen(GameScreen):
@@ -48,7 +59,7 @@ class StatsScreen(GameScreen):
     ABOUT = """Trends show one mode at a time; the up and down keys change it. In a mean, a game \
 left unfinished counts as your longer games did. Export writes the game as a record in the folder \
 that you started tilegame from."""
-    COMMANDS = ("continue", "export")
+    PALETTE_ACTIONS = ("continue", "export")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -75,11 +86,15 @@ that you started tilegame from."""
     def _load(self) -> None:
         def read(games: SavedGames) -> dict[str, tables.Table]:
             self._count = stats.game_count(games)
-            self._trends = [(r, stats.finished_games(games, r, 200)) for r in stats.rankings_played(games)]
+            self._trends = [
+                (r, stats.finished_games(games, r, 200)) for r in stats.rankings_played(games)
+            ]
             self._ratings = {kind: stats.rating(games, kind) for kind in self._notes}
             found = {"bests": tables.bests_table(stats.bests(games))}
             for kind in self._notes:
-                found[kind] = tables.opponents_table(kind, *(stats.standings(games, kind, a) for a in (False, True)))
+                found[kind] = tables.opponents_table(
+                    kind, *(stats.standings(games, kind, a) for a in (False, True))
+                )
             return found
 
         for page, table in self.context.autosave.require(read).items():
@@ -89,10 +104,17 @@ that you started tilegame from."""
         self._go(0)
 
     def heading(self) -> tuple[str, Line]:
-        return "Stats", [styled(f"Games stored: {self._count:,}" if self._count else "No games yet.", self.style.muted)]
+        return "Stats", [
+            styled(
+                f"Games stored: {self._count:,}" if self._count else "No games yet.",
+                self.style.muted,
+            )
+        ]
 
     def key_hints(self) -> list[KeyHint]:
-        on_game = [hint("review", "choose"), hint("continue"), hint("export")] * (self.page == "history")
+        on_game = [hint("review", "choose"), hint("continue"), hint("export")] * (
+            self.page == "history"
+        )
         on_trends = [hint("mode", "up", "down")] * (self.page == "trends")
         return [hint("page", "next"), *on_game, *on_trends, hint("back")]
 
@@ -113,7 +135,9 @@ that you started tilegame from."""
             first, row = self.row - self.row % _ROWS_A_LOAD, self.row % _ROWS_A_LOAD
             if first != self._first_loaded:
                 self._first_loaded = first
-                self._entries = self.context.autosave.ask(lambda g: stats.history(g, _ROWS_A_LOAD, first), [])
+                self._entries = self.context.autosave.ask(
+                    lambda g: stats.history(g, _ROWS_A_LOAD, first), []
+                )
                 table.show(tables.history_table(self._entries))
         table.move_cursor(row=max(0, row))
 
@@ -169,8 +193,16 @@ that you started tilegame from."""
 
     def action_choose(self) -> None:
         def review(saved: Session) -> None:
-            moves = self.context.autosave.require(lambda games: moves_safe_to_judge(games, saved.game))
-            self.open(ReviewScreen(self.context, Review(saved.game, saved.other_board, moves), f"game {saved.stored.id}"))
+            moves = self.context.autosave.require(
+                lambda games: moves_safe_to_judge(games, saved.game)
+            )
+            self.open(
+                ReviewScreen(
+                    self.context,
+                    Review(saved.game, saved.other_board, moves),
+                    f"game {saved.stored.id}",
+                )
+            )
 
         self._with_chosen(review)
 
@@ -181,7 +213,12 @@ that you started tilegame from."""
         self._with_chosen(self._export)
 
     def _export(self, session: Session) -> None:
-        names = (f"tilegame-{session.stored.id}{f'-{copy}' if copy > 1 else ''}.json" for copy in count(1))
+        names = (
+            f"tilegame-{session.stored.id}{f'-{copy}' if copy > 1 else ''}.json"
+            for copy in count(1)
+        )
         path = next(Path(name).absolute() for name in names if not Path(name).exists())
-        write_atomically(path, record_text(session.game, with_seed=not session.hides_future).encode())
+        write_atomically(
+            path, record_text(session.game, with_seed=not session.hides_future).encode()
+        )
         self.context.notify(f"Saved as {path}")

@@ -52,7 +52,10 @@ stops while a menu or the help is open, and when you quit.\n{SoloScreen.ABOUT}""
         style, left = self.style, self.session.seconds_left
         colour = style.bad if left <= _HURRY else style.accent
         bar = draw_gauge(min(1, left / SECONDS), self.side_size.width - 12, colour, style)
-        return [[styled("Time ", style.muted), *bar, styled(f" {self._clock()}", colour, True)], *super().score_lines()]
+        return [
+            [styled("Time ", style.muted), *bar, styled(f" {self._clock()}", colour, True)],
+            *super().score_lines(),
+        ]
 
     def ending(self) -> str:
         return super().ending() if self.session.seconds_left else "Time is up."

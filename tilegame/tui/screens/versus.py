@@ -61,7 +61,9 @@ class VersusScreen(PlayScreen):
 
     def on_mount(self) -> None:
         if self.session.against.name != HUMAN:
-            self.set_timer(AFTER_FIRST_FRAME, lambda: self._thinker.start(self._prepare, self._ready))
+            self.set_timer(
+                AFTER_FIRST_FRAME, lambda: self._thinker.start(self._prepare, self._ready)
+            )
 
     @cached_property
     def _agent(self) -> Agent:
@@ -106,10 +108,14 @@ class VersusScreen(PlayScreen):
         return super().key_hints()
 
     def leaving_note(self) -> str:
-        return super().leaving_note() + " Until you finish it, it is rated as a loss." * self.is_rated
+        return (
+            super().leaving_note() + " Until you finish it, it is rated as a loss." * self.is_rated
+        )
 
     def outcome_line(self) -> str:
-        return "{} {:,} to {:,}.".format(_OUTCOMES[self.session.outcome or "tie"], *self.session.scores)
+        return "{} {:,} to {:,}.".format(
+            _OUTCOMES[self.session.outcome or "tie"], *self.session.scores
+        )
 
     def game_ended(self) -> None:
         super().game_ended()
@@ -120,14 +126,26 @@ class VersusScreen(PlayScreen):
         lines = wrapped(self.outcome_line(), _RESULT_WIDTH, style.warning, bold=True)
         if self.is_rated:
             before, after = self.context.autosave.ask(
-                lambda games: [stats.rating(games, kind, out).value for out in (session.stored.id, None)], [0, 0]
+                lambda games: [
+                    stats.rating(games, kind, out).value for out in (session.stored.id, None)
+                ],
+                [0, 0],
             )
             rating = f"Your {kind} rating: {before:,} → {after:,} ({after - before:+})"
             lines += wrapped(rating * bool(after), _RESULT_WIDTH, style.accent, bold=True)
-            lines.append([styled(f"{session.opponent} is rated {RATINGS[kind][session.opponent]:,}.", style.muted)])
+            lines.append(
+                [
+                    styled(
+                        f"{session.opponent} is rated {RATINGS[kind][session.opponent]:,}.",
+                        style.muted,
+                    )
+                ]
+            )
         lines += wrapped(". ".join(self.summary()[:2]), _RESULT_WIDTH)
         leads = self.leads()
-        stretched = [lead for lead in leads for _ in range(max(1, _RESULT_WIDTH // max(1, len(leads))))]
+        stretched = [
+            lead for lead in leads for _ in range(max(1, _RESULT_WIDTH // max(1, len(leads))))
+        ]
         graph = draw_lead(stretched, _RESULT_WIDTH, 5, style)
         return [*lines, [], [styled("The lead, move by move", style.muted)], *graph]
 
@@ -142,7 +160,9 @@ class VersusScreen(PlayScreen):
         if session.outcome == "win" and session.opponent in levels[:-1]:
             harder = Opponent(levels[levels.index(session.opponent) + 1])
             request = versus_request(session.kind, harder, session.rounds, session.rounds is None)
-            choices.append(Choice(f"Try {harder.name}", lambda: self.context.post(GameRequested(request))))
+            choices.append(
+                Choice(f"Try {harder.name}", lambda: self.context.post(GameRequested(request)))
+            )
         choices.append(Choice("Look at the board", lambda: None))
         note = printable(self._result_lines(), self.style)
         self._result = ChoiceDialog(self.context, session.title, lambda: choices, note)

@@ -22,15 +22,22 @@ _SMALL_PANEL_WIDTH = board_size(1)[0] + NOTES_WIDTH + 1
 
 
 class RaceScreen(PlaybackScreen):
-    ABOUT = """All agents get the same hands. ★ marks the leader, and • the last piece placed. A game \
-that you skip is played out unseen, so that it cannot bias the mean; if that takes too long, the \
-mean is shown as a lower bound.
+    ABOUT = """All agents get the same hands. ★ marks the leader, and • the last piece placed. \
+A game that you skip is played out unseen, so that it cannot bias the mean; if that takes too \
+long, the mean is shown as a lower bound.
 A network's heat map is for one piece: each free cell shows the best move over it, from 0 to 9. A \
 bandit pulls the arm whose mean and bonus add up to most, and explores when that is not the arm \
 with the best mean."""
-    COMMANDS = ("new", "thoughts", "heat_piece", "feature")
+    PALETTE_ACTIONS = ("new", "thoughts", "heat_piece", "feature")
 
-    def __init__(self, context: Context, count: int, build: Callable[[], Sequence[Agent]], deal: Deal, seed: int) -> None:
+    def __init__(
+        self,
+        context: Context,
+        count: int,
+        build: Callable[[], Sequence[Agent]],
+        deal: Deal,
+        seed: int,
+    ) -> None:
         super().__init__(context, lambda: Race(build(), deal, seed), f"{deal} · seed {seed}", 4)
         self.panels = [self.canvas(partial(self._paint_panel, number)) for number in range(count)]
         self._grid, self._view, self._first = Container(*self.panels, id="panels"), View(), 0
@@ -56,10 +63,11 @@ with the best mean."""
 
         scale, _, columns = max(map(merit, range(1, count + 1)))
         others_fit = count > 1 and panel_scale(_SMALL_PANEL_WIDTH, height // (count - 1))
-        features = scale == 1 and others_fit and panel_scale(width - _SMALL_PANEL_WIDTH, height) > 1
+        large = panel_scale(width - _SMALL_PANEL_WIDTH, height)
+        features = scale == 1 and others_fit and large > 1 and height > board_size(large)[1] + 5
         grid.grid_size_columns = 2 if features else columns
         grid.grid_size_rows = count - 1 if features else math.ceil(count / columns)
-        grid.grid_columns = f"1fr {_SMALL_PANEL_WIDTH}" if features else "1fr"
+        grid.grid_columns = f"{board_size(large)[0] + 2} 1fr" if features else "1fr"
         self.panels[0].styles.row_span = count - 1 if features else 1
 
     @property
@@ -69,7 +77,12 @@ with the best mean."""
     def _paint_panel(self, number: int, size: Size) -> Lines:
         snapshots = self._snapshots
         if not snapshots:
-            return centred(wrapped("Loading… The first time takes a few seconds.", size.width - 2, self.style.muted), *size)
+            return centred(
+                wrapped(
+                    "Loading… The first time takes a few seconds.", size.width - 2, self.style.muted
+                ),
+                *size,
+            )
         own = snapshots[(number + self._first) % len(snapshots)]
         others = [other.position.score for other in snapshots if other is not own]
         leads = bool(others) and own.position.score > max(others)

@@ -28,7 +28,9 @@ class Canvas(Widget):
             old, self.lines = self.lines, self._paint(self._painted_for)
             changed = [y for y, (a, b) in enumerate(zip_longest(old, self.lines)) if a != b]
             if changed:
-                self.refresh(Region(0, changed[0], self._painted_for.width, changed[-1] - changed[0] + 1))
+                self.refresh(
+                    Region(0, changed[0], self._painted_for.width, changed[-1] - changed[0] + 1)
+                )
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self.size != self._painted_for:

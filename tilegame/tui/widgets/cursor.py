@@ -13,7 +13,9 @@ def snug_places(position: Position, slot: int) -> list[Move]:
         edges = transitions(union(position.board, position.covered_by(move)))
         return -position.lines_cleared_by(move)[1], edges
 
-    return sorted((Move(slot, *divmod(cell, SIZE)) for cell in each_cell(position.fits(slot))), key=looseness)
+    return sorted(
+        (Move(slot, *divmod(cell, SIZE)) for cell in each_cell(position.fits(slot))), key=looseness
+    )
 
 
 class PieceCursor:

@@ -30,7 +30,10 @@ class ReviewGraph:
         cursor, worst = self._column_of(index), set(map(self._column_of, review.worst_moves))
         if self.leads:
             last = (min(self._first_move_in(n + 1), len(self.leads)) - 1 for n in range(width))
-            bars, subject = draw_lead([self.leads[n] for n in last], width, height - 2, style), "The lead"
+            bars, subject = (
+                draw_lead([self.leads[n] for n in last], width, height - 2, style),
+                "The lead",
+            )
         else:
             shares = list(map(risk_share, self._column_peaks()))
             colours = [style.warning if n in worst else style.accent for n in range(len(shares))]
@@ -38,7 +41,11 @@ class ReviewGraph:
         marks = [styled("▼" if n in worst else " ", style.warning) for n in range(width)]
         marks[cursor] = styled("▼" if cursor in worst else "│", bold=True)
         state = "click to jump" if review.done else f"judged {len(review.verdicts):,}"
-        return [marks, *bars, [styled(f"{subject} after each move · ▼ worst moves · {state}", style.muted)]]
+        return [
+            marks,
+            *bars,
+            [styled(f"{subject} after each move · ▼ worst moves · {state}", style.muted)],
+        ]
 
     def _column_of(self, index: int) -> int:
         return min(index * self._width // max(1, self._moves), self._width - 1)
@@ -49,7 +56,9 @@ class ReviewGraph:
     def _column_peaks(self) -> list[float]:
         """The highest risk among each column's moves, as far as they are judged."""
         verdicts = self._review.verdicts
-        for start, end in pairwise(map(self._first_move_in, range(len(self._peaks), self._width + 1))):
+        for start, end in pairwise(
+            map(self._first_move_in, range(len(self._peaks), self._width + 1))
+        ):
             if not 0 < end <= len(verdicts):
                 break
             # In a short game, several columns show the same move.
