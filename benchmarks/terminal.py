@@ -3,12 +3,14 @@
 import os
 import pty
 import select
+import signal
 import subprocess
 import sys
 import termios
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import IO
 
 import psutil
 
@@ -46,12 +48,18 @@ class Terminal:
         while self.read(quiet):
             pass
 
+    def hang_up(self) -> None:
+        """As when its window is closed."""
+        with open(os.devnull) as nothing:  # noqa: PTH123
+            os.dup2(nothing.fileno(), self._port)
+        self.process.send_signal(signal.SIGHUP)
+
     def megabytes(self) -> float:
         return psutil.Process(self.process.pid).memory_info().rss / 1e6
 
 
 @contextmanager
-def in_terminal(*arguments: str, **environment: str) -> Iterator[Terminal]:
+def in_terminal(*arguments: str, stderr: IO[str] | None = None, **environment: str) -> Iterator[Terminal]:
     port, far_end = pty.openpty()
     termios.tcsetwinsize(far_end, (24, 80))
     settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "COLUMNS": "80", "LINES": "24"}
@@ -60,7 +68,8 @@ def in_terminal(*arguments: str, **environment: str) -> Iterator[Terminal]:
         [*TILEGAME, *arguments],
         stdin=far_end,
         stdout=far_end,
-        stderr=far_end,
+        stderr=stderr or far_end,
+        start_new_session=True,
         env=os.environ | settings | environment,
     )
     os.close(far_end)

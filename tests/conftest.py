@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,3 +44,13 @@ def cli(capsys):
         return Ran(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def short_final_test(monkeypatch):
+    from ai.registry.trainers import METHODS
+
+    for name, method in METHODS.items():
+        if test := method.test:
+            short = replace(test, games=test.games and 2, rounds=test.rounds and 200)
+            monkeypatch.setitem(METHODS, name, method._replace(test=short, validation=None))

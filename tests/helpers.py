@@ -3,17 +3,21 @@
 import random
 import subprocess
 import sys
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from ai.agent import play_game
-from ai.registry import build_agent
+from ai.agent import begin_game, play_duel, play_game
+from ai.registry.agents import AgentOptions, build_agent
 from tilegame.engine.bitboard import cells_from
 from tilegame.engine.deal import Dealer
-from tilegame.engine.game import Game
+from tilegame.engine.game import Game, dealt
 from tilegame.engine.pieces import piece_named
 from tilegame.engine.position import Position, hand_of
+from tilegame.engine.duel import Duel
+from tilegame.storage.games import SavedGames
 
+CHECKERED = ["#." * 5, ".#" * 5] * 5
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 TILEGAME = [sys.executable, "-m", "tilegame"]
@@ -39,8 +43,26 @@ def random_rows(rng: random.Random, fill):
 
 
 def played(agent, seed, moves=None):
-    steps = islice(play_game(build_agent(agent), "classic", seed), moves)
-    return Game(Dealer("classic", seed), (step.move.action for step in steps))
+    dealer = Dealer("classic", seed)
+    steps = islice(play_game(build_agent(agent), dealer, dealt(dealer)), moves)
+    return Game(dealer, (step.move.action for step in steps))
+
+
+def duelled(first, second, seed, rounds=10, moves=None):
+    duel = Duel(Dealer("classic", seed, last_round=rounds))
+    agents = [build_agent(name, AgentOptions(None, "duel", rounds)) for name in (first, second)]
+    for player, agent in enumerate(agents):
+        begin_game(agent, duel.dealer, player)
+    for turn in islice(play_duel(agents, duel.dealer, duel.state), moves):
+        duel.play(turn.move)
+    return duel
+
+
+def saved(*sessions):
+    with closing(SavedGames()) as games:
+        for session in sessions:
+            games.save(session)
+    return sessions[-1]
 
 
 def run_process(*arguments, **options):

@@ -89,3 +89,30 @@ def replay(record):
             hand.remove(name)
             score += place(grid, name, row, col)
     return score, rows_of(grid), bool(hand) and not legal_moves(grid, hand)
+
+
+def duel(hands, choose, grid=None):
+    """Yields (round, player, move) as `choose` picks them, and then the two scores and the rows."""
+    grid, scores = grid or empty_grid(), [0, 0]
+    for number, dealt in enumerate(hands, 1):
+        held, player = [list(dealt), list(dealt)], (number - 1) % 2
+        while any(legal_moves(grid, hand) for hand in held):
+            if legal := legal_moves(grid, held[player]):
+                slot, row, col = move = choose(legal)
+                scores[player] += place(grid, held[player][slot], row, col)
+                held[player][slot] = None
+                yield number, player, move
+            player = 1 - player
+    yield scores, rows_of(grid)
+
+
+def best_lead(grid, own, other):
+    """The most that the player to move can gain on the other in what is left of a round."""
+    leads = []
+    for slot, row, col in legal_moves(grid, own):
+        after = [line[:] for line in grid]
+        points = place(after, own[slot], row, col)
+        leads.append(points - best_lead(after, other, own[:slot] + own[slot + 1 :]))
+    if leads:
+        return max(leads)
+    return -best_lead(grid, other, own) if legal_moves(grid, other) else 0

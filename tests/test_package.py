@@ -8,12 +8,12 @@ from tests.helpers import ROOT
 
 def test_the_wheel_holds_the_whole_tree(tmp_path):
     source = tmp_path / "source"
-    for folder in ("tilegame", "ai", "models"):
+    for folder in ("tilegame", "ai", "examples", "models"):
         shutil.copytree(
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
     expected = {
-        path.relative_to(source).as_posix().replace("models/", "tilegame/models/")
+        path.relative_to(source).as_posix().replace("models/", "tilegame/models/").replace("examples/", "tilegame/examples/")
         for path in source.rglob("*")
         if path.is_file()
     }

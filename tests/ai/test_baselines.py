@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 from ai.core.features import transitions
-from ai.evaluation.runner import EvalConfig, evaluate
-from ai.registry import build_agent
+import ai
+from ai.registry.agents import build_agent
 from tests import referee
 from tests.helpers import position, random_rows
 
@@ -62,5 +62,5 @@ def test_random_is_uniform_over_slots_and_cells():
     [("random", "classic", 87.0), ("random", "uniform", 80.1), ("first-fit", "uniform", 228.5)],
 )
 def test_scores_match_those_of_other_engines(agent, deal, reference):
-    mean = evaluate(build_agent(agent), EvalConfig(deal, 1, 100_000)).estimate.mean
+    mean = ai.evaluate(agent, 100_000, 1, deal=deal).mean
     assert mean == pytest.approx(reference, rel=0.01)

@@ -4,17 +4,27 @@ import json
 import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 from contextlib import closing
 
 import pytest
 
-from tests.helpers import TILEGAME, run_process
+from tests.helpers import FIXTURES, TILEGAME, run_process
 from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
-from tilegame.storage.settings import save_settings
+from tilegame.storage.settings import load_settings, save_settings
 
 resource = pytest.importorskip("resource", reason="needs Linux or macOS")
 in_terminal = pytest.importorskip("benchmarks.terminal").in_terminal
+
+
+def wait_until(condition):
+    for _ in range(3_000):
+        if condition():
+            return
+        time.sleep(0.02)
+    raise AssertionError("it never came true")
 
 
 def saved_moves():
@@ -23,14 +33,16 @@ def saved_moves():
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP, signal.SIGTERM])
-def test_a_killed_game_resumes(ending):
+def test_a_killed_game_resumes(ending, home):
     with in_terminal("play") as terminal:
         terminal.wait_for("Round 1")
         terminal.send("\r\r\r")
         terminal.wait_for("Round 2")
+        wait_until(lambda: ending != signal.SIGKILL or saved_moves() == [3])
         terminal.process.send_signal(ending)
         terminal.settle(0.2)
-        terminal.process.wait(30)
+        assert terminal.process.wait(30) == (-ending if ending == signal.SIGKILL else 0)
+    assert ending == signal.SIGKILL or [path.name for path in home.iterdir()] == ["games.db"]
     assert saved_moves() == [3]
     with in_terminal() as terminal:
         terminal.wait_for("Welcome back")
@@ -54,17 +66,17 @@ def test_two_copies_started_together_keep_both_games():
             terminal.wait_for("Round 1")
         one.send("\r" * 3), two.send("\r" * 6)
         one.wait_for("Round 2"), two.wait_for("Round 3")
-    assert saved_moves() == [3, 6]
+        wait_until(lambda: saved_moves() == [3, 6])
     with in_terminal("play", "--seed", "1") as one, in_terminal("play", "--seed", "1") as two:
         for terminal in (one, two):
             terminal.wait_for("Round 2")
         one.send("\r" * 3), two.send("\t\r\r\r")
         one.wait_for("Round 3"), two.wait_for("Round 3")
-    assert saved_moves() == [6, 6, 6]
+        wait_until(lambda: saved_moves() == [6, 6, 6])
 
 
 def test_starting_up_loads_nothing_heavy():
-    code = "import sys, tilegame.cli, tilegame.tui.app; print(*sys.modules)"
+    code = "import sys, ai, tilegame.cli, tilegame.tui.app, tilegame.tui.screens.solo; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "textual" in loaded and not {"torch", "numba", "numpy", "matplotlib"} & set(loaded)
 
@@ -91,3 +103,83 @@ def test_it_runs_when_the_disk_fills_up(tmp_path, monkeypatch):
 
     ran = run_process("eval", "--agent", "first-fit", "--games", "2", "--json", preexec_fn=no_room)
     assert json.loads(ran.stdout)[0]["games"] == 2
+
+
+def test_closing_the_terminal_ends_the_game_and_keeps_it():
+    with in_terminal("play") as terminal:
+        terminal.wait_for("Round 1")
+        terminal.send("\r\r\r")
+        terminal.wait_for("Round 2")
+        terminal.hang_up()
+        assert terminal.process.wait(30) == 0
+    assert saved_moves() == [3]
+
+
+def test_a_game_that_cannot_be_saved_is_named_at_exit(home):
+    home.write_text("a file where the folder should be")
+    with in_terminal("play") as terminal:
+        terminal.wait_for("Round 1")
+        terminal.send("\rq")
+        terminal.wait_for("were not saved (solo, at")
+        assert terminal.process.wait(30) == 1
+
+
+def test_it_draws_in_ascii_on_standard_output_where_it_must(tmp_path):
+    with (tmp_path / "log").open("w") as log, in_terminal("play", stderr=log, PYTHONIOENCODING="latin-1") as terminal:
+        terminal.wait_for("Round 1")
+        assert terminal.output.isascii() and b"\\u25" not in terminal.output
+
+
+def test_keys_of_other_layouts_and_of_the_kitty_protocol():
+    with in_terminal("play", "--seed", "42") as terminal:
+        terminal.wait_for("Round 1")
+        terminal.send("ш")
+        terminal.wait_for("Latin layout")
+        terminal.send('"\r')  # AZERTY's 3: this hand's square2
+        terminal.wait_for("+4")
+        terminal.send("\x10rebind\r\r\x1b[57441;2u\x1b[120;2;88u")
+        wait_until(lambda: load_settings().keys == {"left": "X,left"})
+        terminal.send("\x1b[1089;5u")
+        terminal.settle(0.2)
+        assert terminal.process.wait(30) == 0
+
+
+def test_ctrl_z_suspends():
+    with in_terminal("play") as terminal:
+        terminal.wait_for("Round 1")
+        terminal.send("\x1a")
+        terminal.wait_for("\x1b[?1049l")
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.wait_for("\x1b[?1049h")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_to_a_full_disk_is_one_plain_message():
+    with Path("/dev/full").open("w") as full:
+        ran = subprocess.run([*TILEGAME, "stats"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (ran.returncode, ran.stderr) == (1, "tilegame: cannot use the output: No space left on device\n")
+
+
+def test_a_model_from_a_pipe_with_the_compiler_switched_off(monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    model = (FIXTURES / "format-1/runs/tiny/model.safetensors").read_bytes()
+    command = *TILEGAME, "eval", "--agent", "dqn", "--model", "/dev/stdin", "--games", "3", "--json"
+    assert json.loads(subprocess.check_output(command, input=model))[0]["points"] == 442
+
+
+def test_a_hung_agent_stops_at_one_ctrl_c_and_its_child_does_not_spoil_the_json():
+    body = "os.system('echo noise; touch started'); time.sleep(999)"
+    Path("hung.py").write_text(f"import os, time\nclass A:\n  def choose(self, p): {body}")
+    command = *TILEGAME, "eval", "--agent", "greedy", "--agent", "hung:A", "--games", "2", "--json"
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    wait_until(Path("started").exists)
+    time.sleep(0.2)
+    process.send_signal(signal.SIGINT)
+    out, _ = process.communicate(timeout=30)
+    assert process.returncode == 130 and [row["agent"] for row in json.loads(out)] == ["greedy"]
+
+
+def test_training_without_torch_says_what_to_run():
+    code = "import sys; sys.modules['torch'] = None; from tilegame.cli import main; main()"
+    ran = subprocess.run([sys.executable, "-c", code, "train"], capture_output=True, text=True)
+    assert ran.returncode == 1 and "make train" in ran.stderr and "Traceback" not in ran.stderr

@@ -1,3 +1,4 @@
+import csv
 import io
 import signal
 from pathlib import Path
@@ -6,34 +7,28 @@ import pytest
 import torch
 from rich.console import Console
 
+from ai.api import study
+from ai.api.training import plan_runs
 from ai.core.weights import load_weights
-from ai.dqn.agent import load_model
-from ai.dqn.settings import DqnSettings
-from ai.dqn.trainer import DqnTrainer
-from ai.planner.trainer import PlannerTrainer
-from ai.training import loop as training
+from ai.dqn.model import load_model
+from ai.dqn.trainer import DqvTrainer
+from ai.training import loop
 from ai.training.run_folder import RunFolder
-from tilegame.cli.reports import training as train_session
 from tilegame.cli.reports.dashboard import Dashboard
 
+pytestmark = pytest.mark.usefixtures("short_final_test")
 SMALL = "--batch", 32, "--games", 16, "--buffer", 128
 
 
-@pytest.fixture(autouse=True)
-def short_final_test(monkeypatch):
-    monkeypatch.setattr(train_session, "_TEST_GAMES", 20)
-    monkeypatch.setattr(train_session, "_TEST_ROUNDS", 200)
+def at_step(monkeypatch, when, do):
+    step = loop.Training._step
 
+    def hooked(self):
+        if self.progress.steps == when:
+            do(self.trainer)
+        step(self)
 
-def at_step(monkeypatch, trainer, when, do):
-    step = trainer.step
-
-    def hooked(self, number, progress):
-        if number == when:
-            do(self)
-        return step(self, number, progress)
-
-    monkeypatch.setattr(trainer, "step", hooked)
+    monkeypatch.setattr(loop.Training, "_step", hooked)
 
 
 def model_bytes(folder):
@@ -45,34 +40,48 @@ def state_of(folder):
     return {name: array.tobytes() for name, array in arrays.items()}
 
 
-def test_a_finished_run_is_complete_and_becomes_the_dqn(cli, home):
-    def source(*more):
-        return cli("eval", "--agent", "dqn", "--games", 1, "--json", *more).json[0]["source"]
+def metrics(folder):
+    return list(csv.DictReader(Path(folder, "metrics.csv").read_text().splitlines()))
 
-    assert source() == "shipped model"
+
+@pytest.fixture
+def dqn_means(cli):
+    return lambda: cli("eval", "--agent", "dqn", "--games", 1, "--json").json[0]["source"]
+
+
+def test_only_a_run_without_out_becomes_the_dqn(cli, home, dqn_means):
+    assert "still means the shipped model" in cli("train", "--steps", 5, *SMALL, "--out", "small").out
     for _ in range(2):
         ran = cli("train", "--steps", 5, *SMALL)
-    assert "heuristic" in ran.out and "tilegame watch --agent dqn" in ran.out and "100%" in ran.out
-    _, last = sorted((home / "runs").iterdir())
-    assert {path.name for path in last.iterdir()} == {
-        "settings.json",
-        "metrics.csv",
-        "curve.png",
-        "model.safetensors",
-        "checkpoint.safetensors",
-    }
-    assert source() == f"your run {last.name}" and source("--model", "shipped") == "shipped model"
+    assert "heuristic" in ran.out and "now means this run" in ran.out and "100%" in ran.out
+    first, last = sorted((home / "runs").iterdir())
+    files = "settings.json metrics.csv curve.png model.safetensors checkpoint.safetensors"
+    assert {path.name for path in last.iterdir()} == set(files.split())
+    assert {"td_error", "ranking_loss", "mean_q", "game_length", "moves"} < metrics(last)[0].keys()
+    assert "already finished" in cli("train", "--resume", first).out
+    assert dqn_means() == f"your run {last.name}"
     assert "is in use" in cli("train", "--out", last).err
+
+    listed = cli("runs", "--json").json
+    assert {run["name"]: run["is_dqn"] for run in listed} == {"small": False, first.name: False, last.name: True}
+    assert f"* {last.name}" in cli("runs").out
+    for name, source in (("small", "your run small"), ("shipped", "shipped model")):
+        assert cli("runs", "use", name).status == 0 and dqn_means() == source
 
 
 @pytest.mark.parametrize(
-    ("trainer", "options"),
-    [(DqnTrainer, ("--steps", 24, *SMALL)), (PlannerTrainer, ("--agent", "planner", "--steps", 3))],
+    ("options", "stop"),
+    [
+        (("--steps", 24, *SMALL), 13),
+        (("--method", "textbook", "--hidden", 9, 8, 7, "--steps", 44, *SMALL), 23),
+        (("--agent", "planner", "--steps", 3), 0),
+        (("--agent", "duel", "--steps", 3), 1),
+        (("--agent", "coach", "--steps", 3), 1),
+    ],
 )
-def test_a_run_stopped_by_ctrl_c_resumes_to_the_same_weights(cli, monkeypatch, trainer, options):
+def test_a_stopped_run_resumes_to_the_same_weights(cli, monkeypatch, options, stop):
     assert cli("train", *options, "--seed", 4, "--out", "whole").status == 0
-    stop = 13 if trainer is DqnTrainer else 0
-    at_step(monkeypatch, trainer, stop, lambda _: signal.raise_signal(signal.SIGINT))
+    at_step(monkeypatch, stop, lambda _: signal.raise_signal(signal.SIGINT))
     stopped = cli("train", *options, "--seed", 4, "--out", "in parts")
     assert stopped.status == 130 and "--resume 'in parts'" in stopped.out
     assert "leave out --seed" in cli("train", "--resume", "in parts", "--seed", 5).err
@@ -81,23 +90,52 @@ def test_a_run_stopped_by_ctrl_c_resumes_to_the_same_weights(cli, monkeypatch, t
     assert state_of("in parts") == state_of("whole")
 
 
+@pytest.mark.parametrize("name", [name for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)])
+def test_other_signals_save_the_run_too(cli, monkeypatch, name):
+    number = getattr(signal, name)
+    usual = signal.signal(number, signal.default_int_handler)
+    at_step(monkeypatch, 6, lambda _: signal.raise_signal(number))
+    try:
+        cli("train", "--steps", 20, *SMALL, "--out", "run")
+    finally:
+        signal.signal(number, usual)
+    assert RunFolder(Path("run")).load_checkpoint().metadata["steps"] == 7
+
+
+def test_a_default_value_is_not_mistaken_for_an_option_left_out(cli):
+    cli("train", "--steps", 2, "--gamma", 0.5, *SMALL, "--out", "run")
+    assert "leave out --gamma" in cli("train", "--resume", "run", "--gamma", 0.85).err
+
+
 def test_a_run_that_dies_resumes_from_its_last_checkpoint(cli, monkeypatch):
     options = "train", "--steps", 12, "--seed", 1, *SMALL
     cli(*options, "--out", "whole")
     with monkeypatch.context() as patch:
-        patch.setattr(training, "CHECKPOINT_SECONDS", 0)
-        at_step(patch, DqnTrainer, 7, lambda _: 1 / 0)
+        patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+        at_step(patch, 7, lambda _: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             cli(*options, "--out", "killed")
-    resumed = cli("train", "--resume", "killed").out
-    assert resumed.split("Getting ready")[-1].split("  step ")[1].startswith("8 ")
+    assert cli("train", "--resume", "killed").out.split("  step ")[1].startswith("8 ")
     assert model_bytes("killed") == model_bytes("whole")
     Path("killed/checkpoint.safetensors").write_bytes(b"12345678 cut")
     assert "cut short" in cli("train", "--resume", "killed").err
 
 
+def test_training_goes_on_while_the_metrics_cannot_be_replaced(cli, monkeypatch):
+    replace = Path.replace
+
+    def refuse(self, target):
+        if target.name == "metrics.csv":
+            raise PermissionError(13, "The file is in use")
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    ran = cli("train", "--steps", 3, *SMALL, "--out", "run")
+    assert ran.status == 0 and "metrics-final.csv" in ran.out and not list(Path("run").glob(".*"))
+
+
 def test_a_loss_that_is_not_finite_ends_the_run_and_keeps_a_good_model(cli, monkeypatch):
-    at_step(monkeypatch, DqnTrainer, 5, lambda t: t._learner.online.last.bias.data.fill_(torch.nan))
+    at_step(monkeypatch, 5, lambda t: t.learner.network.layers[-1].bias.data.fill_(torch.nan))
     ran = cli("train", "--steps", 20, *SMALL, "--out", "run")
     assert ran.status == 1 and "stopped being finite at step 6" in ran.err
     assert load_model(Path("run/model.safetensors")).finite
@@ -109,17 +147,41 @@ def test_a_missing_device_is_a_clear_error(cli, monkeypatch, home):
     assert not home.exists()
 
 
+def test_runs_are_trained_further_and_compared(cli):
+    cli("train", "--steps", 6, "--seeds", 2, "--seed", 1, *SMALL, "--out", "pair")
+    before = model_bytes("pair/seed-1")
+    assert cli("train", "--resume", "pair/seed-1", "--out", "further", "--gamma", 0.7).status == 0
+    assert model_bytes("pair/seed-1") == before != model_bytes("further")
+    assert metrics("further")[-1]["moves"] == str(12 * 16)
+
+    arguments = "runs", "compare", "pair", "further", "--games", 20
+    pair, further = cli(*arguments, "--json", "--image", "both.png").json
+    assert (pair["settings"]["gamma"], further["settings"]["gamma"]) == (0.85, 0.7)
+    assert len(pair["means"]) == 2 and "batch" not in pair["settings"] and Path("both.png").exists()
+    [alone] = cli("eval", "--agent", "dqn", "--model", "further", "--games", 20, "--json").json
+    assert further["mean"] == alone["mean"] and f"{alone['mean']:.1f}" in cli(*arguments).out
+
+
 def test_the_dashboard_shows_the_run():
-    settings = DqnSettings(steps=5, seed=1, batch=32, games=16, buffer=128)
-    run = training.Training(DqnTrainer(settings), settings, RunFolder(Path("run")))
+    run = plan_runs(out="run", given={"steps": 5, "batch": 32, "games": 16, "buffer": 128})[0]()
     console = Console(file=io.StringIO(), force_terminal=True, width=80, height=24, no_color=True)
-    Dashboard(run, "Mean score", {"greedy": 650}, console).run()
-    shown = console.file.getvalue()
-    for words in ("greedy 650", "playing now", "Loss", "epsilon", "steps/s", "left", "100%"):
-        assert words in shown
+    with Dashboard(run.training, run.method, {"greedy": 650}, console).live():
+        run.train()
+    assert isinstance(run.trainer, DqvTrainer)
+    for words in ("greedy 650", "playing now", "TD error", "ranking loss", "mean Q", "moves a game", "100%"):
+        assert words in console.file.getvalue()
 
 
-def test_the_study_runs_every_variant(cli):
-    ran = cli("study", "--steps", 2, "--seeds", 1, "--games", 5, "--out", "study")
-    rows = Path("study/study.csv").read_text().splitlines()
-    assert len(rows) == 24 and "textbook, no replay" in ran.out and Path("study/study.png").exists()
+def test_each_row_of_the_study_changes_one_thing_and_that_changes_the_network():
+    assert all(len(variant.changes) <= 1 for variant in study.VARIANTS.values())
+    learners = [v for v in study.VARIANTS.values() if v.method in ("dqv", "textbook")]
+    agents = (study._trained(variant, 12, 1)[0] for variant in learners)
+    assert len({agent._model.arrays["layers.0.weight"].tobytes() for agent in agents}) == len(learners)
+
+
+def test_the_study_reruns_the_rows_asked_for(cli):
+    rows = "--variant", "Shaped-reward no network", "--variant", "dqv", "--variant", "afterstate network"
+    ran = cli("study", *rows, "--steps", 4, "--seeds", 1, "--games", 50, "--out", "study")
+    scores = {row["variant"]: float(row["classic"]) for row in csv.DictReader(Path("study/study.csv").read_text().splitlines())}
+    assert scores["shaped reward, no network"] > 3_000 > scores["dqv"] > 0 and len(scores) == 3
+    assert f"{scores['dqv']:,.0f}" in ran.out and Path("study/study.png").exists()

@@ -7,7 +7,7 @@ from tilegame.engine.deal import Dealer, deal_hand
 from tilegame.engine.position import pieces_of
 from tilegame.engine.rng import MAX_SEED
 from tilegame.jit.compiler import kernel
-from tilegame.modes.session import new_daily
+from tilegame.modes.daily import Daily
 
 CLASSIC = {"dot": 2, "h2": 3, "v3": 3, "h4": 2, "v5": 2, "square2": 6, "square3": 2}
 CLASSIC |= {"corner2-ne": 2, "corner3-sw": 1}
@@ -21,7 +21,7 @@ def test_hands_never_change():
     """Saved games and the daily game depend on it."""
     assert names(Dealer("classic", 42), 1) == "v4 dot square2"
     assert names(Dealer("uniform", MAX_SEED), 1_000_000) == "h4 square3 corner3-sw"
-    assert names(new_daily(date(2027, 1, 1)).game.dealer, 1) == "v4 v4 dot"
+    assert names(Daily.of(date(2027, 1, 1)).game.dealer, 1) == "v4 v4 dot"
 
 
 @pytest.mark.parametrize("deal", ["classic", "uniform"])

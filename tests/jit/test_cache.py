@@ -22,3 +22,11 @@ def test_an_edited_rule_is_compiled_again(tmp_path, monkeypatch):
     rules.write_text(rules.read_text().replace("return 5 * lines", "return 50 * lines"))
     assert points() > 2 * before
     assert len(list((tmp_path / "cache").iterdir())) == 2
+
+
+def test_cut_and_empty_files_in_the_cache_are_replaced(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    before, files = points(), sorted(tmp_path.rglob("*.nb?"))
+    for number, path in enumerate(files):
+        path.write_bytes(path.read_bytes()[: 40 * (number % 3)])
+    assert files and points() == before

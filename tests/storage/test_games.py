@@ -1,17 +1,26 @@
-import os
 import sqlite3
 from contextlib import closing
 from datetime import date
 
 import pytest
-from tilegame.storage.resume import GameRequest, session_for
 
-from tests.helpers import played
+from ai.registry.levels import RATINGS
+from tests.helpers import played, position
 from tilegame.errors import TilegameError
-from tilegame.modes.session import Session, new_daily, new_match, new_solo, retry_from
+from tilegame.modes.daily import Daily
+from tilegame.modes.duel import DuelSession
+from tilegame.modes.match import Match
+from tilegame.modes.rating import FIRST_RATING
+from tilegame.modes.registry import MODES
+from tilegame.modes.request import daily_request, solo_request, versus_request
+from tilegame.modes.solo import Solo, new_dealer, retry_from
+from tilegame.modes.timed import Timed
+from tilegame.modes.versus import Opponent
 from tilegame.records import parse_record, record_text
-from tilegame.storage import stats
+from tilegame.storage import database, stats
 from tilegame.storage.games import SavedGames
+
+GREEDY = Opponent("greedy")
 
 
 @pytest.fixture
@@ -21,80 +30,93 @@ def games():
 
 
 def move(session, games, which=0):
-    session.game.play(session.game.position.legal_moves()[which])
+    player = session.current_player
+    session.play(session.position(player).legal_moves()[which], player)
     return games.save(session)
 
 
 def test_every_kind_of_game_comes_back_whole(games):
-    imported = parse_record(record_text(played("greedy", 1, 8)).encode())
-    for session in (
-        new_solo("uniform", 2**63 - 1),
-        new_match("classic", "greedy", None),
-        new_daily(date(2027, 1, 1)),
+    imported, start = parse_record(record_text(played("greedy", 1, 8)).encode()), position(["##.#"])
+    sessions = (
+        Solo.new("uniform", 2**63 - 1, fair=True, start=start),
+        Timed.new("classic"),
+        Match(new_dealer("classic", None), Opponent("dqn", "mine"), start=start),
+        DuelSession(new_dealer("classic", None, 4), GREEDY, start=start),
+        Daily.of(date(2027, 1, 1)),
         retry_from(imported, 5),
-    ):
-        move(session, games)
-        loaded = games.load(session.id)
+    )
+    assert {session.kind for session in sessions} == MODES.keys()
+    for session in sessions:
+        for _ in range(4):
+            move(session, games)
+        loaded = games.load(session.stored.id)
         assert record_text(loaded.game) == record_text(session.game)
-        for fact in ("mode", "opponent", "day", "assisted"):
+        for fact in ("kind", "settings", "scores", "current_player", "assisted"):
             assert getattr(loaded, fact) == getattr(session, fact)
 
 
 def test_the_game_that_is_meant_is_resumed(games):
-    solo, match = new_solo("classic", 5), new_match("classic", "greedy", 30)
+    solo, match = Solo.new("classic", 5), Match(new_dealer("classic", None, 30), GREEDY)
     move(solo, games), move(match, games)
 
-    def resumed(**request):
-        return session_for(GameRequest(**request), games, "classic").id
+    def resumed(request):
+        return games.start(request, "classic").stored.id
 
-    assert resumed() == resumed(opponent="greedy") == match.id
-    assert resumed(seed=5) == solo.id
-    for other in ({"seed": 6}, {"deal": "uniform"}, {"opponent": "greedy", "endless": True}):
-        assert resumed(**other) is None
-    assert resumed(new=True) is None and resumed(seed=5) is None
+    assert resumed(solo_request()) == resumed(versus_request("match", GREEDY)) == match.stored.id
+    assert resumed(solo_request(seed=5)) == solo.stored.id
+    for other in ({"seed": 6}, {"deal": "uniform"}, {"timed": True}, {"fair": True}):
+        assert resumed(solo_request(**other)) is None
+    assert resumed(versus_request("match", GREEDY, endless=True)) is None
+    assert resumed(versus_request("duel", GREEDY)) is None
+    assert resumed(solo_request(new=True)) is None and resumed(solo_request(seed=5)) is None
     assert len(stats.history(games, 10)) == 2
 
 
 def test_two_copies_of_one_game_are_both_kept(games):
-    mine = new_daily(date(2027, 1, 1))
+    mine = Daily.of(date(2027, 1, 1))
     move(mine, games)
     with closing(SavedGames()) as others:
-        theirs = others.load(mine.id)
+        theirs = others.load(mine.stored.id)
         assert not move(mine, games, 0)
         assert move(theirs, others, 1)
         assert not move(theirs, others) and not move(mine, games)
     for session in (mine, theirs):
-        assert games.load(session.id).game.actions == session.game.actions
+        assert games.load(session.stored.id).game.actions == session.game.actions
 
 
 def test_a_first_daily_try_that_goes_on_after_practice_is_assisted(games):
-    first = session_for(GameRequest(daily=True), games, "classic")
+    first = games.start(daily_request(), "classic")
     move(first, games)
     assert not first.assisted
-    move(session_for(GameRequest(daily=True, new=True), games, "classic"), games)
-    assert not games.load(first.id).assisted
+    move(games.start(daily_request(new=True), "classic"), games)
+    assert not games.load(first.stored.id).assisted
     move(first, games)
-    assert first.assisted and games.load(first.id).assisted
+    assert first.assisted and games.load(first.stored.id).assisted
 
 
 def test_a_full_disk_loses_nothing_once_there_is_room(games):
-    session = Session(played("planner", 1, 9_000))
+    session = Solo(played("planner", 1, 9_000))
     games.query("PRAGMA max_page_count = 1")
     with pytest.raises(TilegameError, match="disk is full"):
         games.save(session)
     games.query("PRAGMA max_page_count = 1000")
     move(session, games)
-    assert len(games.load(session.id).game.actions) == 9_001
+    assert len(games.load(session.stored.id).game.actions) == 9_001
 
 
-def test_a_read_only_folder_can_still_be_read(games, monkeypatch):
-    session = new_solo("classic")
-    move(session, games)
-    games.close()
-    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
-    assert games.load(session.id).game.actions == session.game.actions
-    with pytest.raises(TilegameError, match="readonly"):
-        move(session, games)
+def test_a_copy_of_the_file_has_every_move_even_while_it_is_open(games, tmp_path):
+    move(Solo.new("classic"), games)
+    (tmp_path / "copy.db").write_bytes(games.path.read_bytes())
+    with closing(SavedGames(tmp_path / "copy.db")) as copy:
+        assert len(copy.load(1).game.actions) == 1
+
+
+def test_it_uses_nothing_that_a_network_share_refuses(games, monkeypatch):
+    opened, connect = [], sqlite3.connect
+    monkeypatch.setattr(database.sqlite3, "connect", lambda *a, **k: opened.append(k) or connect(*a, **k))
+    move(Solo.new("classic"), games)
+    assert [options["uri"] for options in opened] == [False]
+    assert games.query("PRAGMA journal_mode")[0][0] == "delete"
 
 
 def run_sql(statement):
@@ -111,33 +133,78 @@ def run_sql(statement):
         (lambda path: path.write_bytes(b"not a database" * 99), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:5_000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:4_096] + b"\xff" * 8_192), "damaged"),
-        (run_sql("PRAGMA user_version = 2"), "newer release"),
+        (run_sql("PRAGMA user_version = 3"), "newer release"),
         (run_sql("PRAGMA application_id = 7"), "not a tilegame database"),
     ],
 )
 def test_a_database_that_we_cannot_read_is_never_written(games, spoil, cause):
-    move(new_solo("classic"), games)
+    move(Solo.new("classic"), games)
     games.close()
     spoil(games.path)
     before = games.path.read_bytes()
     with pytest.raises(TilegameError, match=cause) as caught:
-        move(new_solo("classic"), games)
+        move(Solo.new("classic"), games)
     assert str(games.path) in str(caught.value) and games.path.read_bytes() == before
 
 
 def test_a_damaged_game_is_named(games):
-    move(new_solo("classic"), games)
+    move(Solo.new("classic"), games)
     games.query("UPDATE games SET actions = x'00000000'")
     with pytest.raises(TilegameError, match=r"game 1 .* is damaged"):
         games.load(1)
 
 
-def test_assisted_games_are_ranked_apart(games):
-    fair, helped = Session(played("random", 1)), Session(played("greedy", 1), assisted=True)
-    games.save(fair), games.save(helped)
-    assert stats.best_score(games, new_solo("classic")) == fair.game.position.score
-    assert stats.best_score(games, new_solo("uniform")) == 0
+def test_one_bad_row_hides_no_other(games):
+    for seed in range(3):
+        games.save(Solo(played("random", seed)))
+    games.query("UPDATE games SET score = 'x', started = 7 WHERE id = 2")
+    assert [entry.id for entry in stats.history(games, 9)] == [3, 1]
+    assert stats.bests(games)[0].games == 2
+
+
+def test_assisted_timed_and_fair_games_are_ranked_apart(games):
+    own, helped = Solo(played("random", 1)), Solo(played("greedy", 2), assisted=True)
+    games.save(own), games.save(helped)
+    assert stats.rank(games, Solo.new("classic")) == (own.scores[0], 2, 2)
+    for other in (Solo.new("uniform"), Timed.new("classic"), Solo.new("classic", fair=True)):
+        assert stats.rank(games, other) == (0, 1, 1)
     assert [(best.assisted, best.best) for best in stats.bests(games)] == [
-        (False, fair.game.position.score),
-        (True, helped.game.position.score),
+        (False, own.scores[0]),
+        (True, helped.scores[0]),
     ]
+
+
+def test_leaving_bad_games_does_not_flatter_the_mean(games):
+    games.save(Solo(played("heuristic", 3, 90)))
+    short = Solo(played("random", 1))
+    games.save(short)
+    assert stats.bests(games)[0].mean > 2 * short.scores[0]
+
+
+def play_out(match, games, own, other):
+    scripts = [played(name, match.game.dealer.seed).actions for name in (own, other)]
+    while (player := match.current_player) is not None:
+        match.play(scripts[player][len(match.actions[player])], player)
+    games.save(match)
+
+
+def test_a_match_finished_in_two_windows_counts_once(games):
+    match = Match(new_dealer("classic", 1, 30), Opponent("level1"))
+    games.save(match)
+    twin = games.load(1)
+    for each in (match, twin):
+        play_out(each, games, "heuristic", "random")
+    assert stats.standings(games, "match") == {"level1": (1, 0, 0)}
+    assert stats.rating(games, "match").games == 1 and stats.game_count(games) == 2
+
+
+def test_the_rating_moves_and_leaving_does_not_protect_it(games):
+    assert RATINGS["match"]["level1"] == FIRST_RATING
+    match = Match(new_dealer("classic", 1, 30), Opponent("level1"))
+    games.save(match)
+    games.set_aside(1)
+    assert stats.rating(games, "match") == (FIRST_RATING - 100, 1)
+    play_out(match, games, "heuristic", "random")
+    assert stats.rating(games, "match") == (FIRST_RATING + 100, 1)
+    play_out(Match(new_dealer("classic", 2, 30), Opponent("level8"), True), games, "heuristic", "random")
+    assert stats.rating(games, "match").games == 1 and stats.rating(games, "duel").games == 0

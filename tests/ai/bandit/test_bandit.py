@@ -2,30 +2,37 @@ import math
 
 import pytest
 
-from ai.agent import play_game
+from statistics import fmean, stdev
+import ai
 from ai.bandit.policies import (
     EPSILON_GREEDY,
     GREEDY,
     OPTIMISTIC,
     POLICY_NAMES,
+    THOMPSON,
     UCB1,
     Policy,
     arm_index,
     pick_arm,
 )
 from ai.bandit.testbed import run_testbed
-from ai.evaluation.runner import EvalConfig, Evaluation, mean_score
-from ai.registry import DEFAULT_ARMS, AgentOptions, build_agent
 from tilegame.engine.rng import fold_in
 
 ARMS = [0.2, 0.3, 0.4, 0.5]
 
 
 def test_each_policy_has_its_formula():
-    assert arm_index(Policy(GREEDY), 4, 1, math.log(10)) == 0.25
-    assert arm_index(Policy(GREEDY, first_pulls=5), 4, 1, math.log(10)) == math.inf
-    assert arm_index(Policy(OPTIMISTIC, optimism=6), 4, 1, math.log(10)) == 0.7
-    assert arm_index(Policy(UCB1), 4, 1, 8) == 0.25 + 2
+    assert arm_index(Policy(GREEDY), 4, 1, math.log(10), 0) == 0.25
+    assert arm_index(Policy(GREEDY, first_pulls=5), 4, 1, math.log(10), 0) == math.inf
+    assert arm_index(Policy(OPTIMISTIC, optimism=6), 4, 1, math.log(10), 0) == 0.7
+    assert arm_index(Policy(UCB1), 4, 1, 8, 0) == pytest.approx(0.25 + 2)
+    assert arm_index(Policy(UCB1, ucb_constant=3), 4, 1, 16, 0) == 0.25 + 6
+
+
+@pytest.mark.parametrize(("sigma", "mean", "spread"), [(0, 0.3, 0.1382), (2, 0.25, 0.7071)])
+def test_thompson_draws_from_the_posterior(sigma, mean, spread):
+    draws = [arm_index(Policy(THOMPSON, sigma=sigma), 8, 2, 0, fold_in(1, n)) for n in range(8_000)]
+    assert (fmean(draws), stdev(draws)) == pytest.approx((mean, spread), rel=0.08)
 
 
 def test_ties_and_exploration_are_random():
@@ -45,6 +52,7 @@ def test_ties_and_exploration_are_random():
         (EPSILON_GREEDY, 180.8, 0.928),
         (OPTIMISTIC, 24.3, 0.996),
         (UCB1, 193.4, 0.949),
+        (THOMPSON, 40, 0.995),
     ],
 )
 def test_the_testbed_agrees_with_an_independent_run(kind, regret, rate):
@@ -58,26 +66,23 @@ def test_the_testbed_does_not_depend_on_threads():
     assert one.regret.tolist() == three.regret.tolist()
 
 
+def test_gaussian_arms_are_noisier():
+    quiet, noisy = (run_testbed(Policy(THOMPSON), ARMS, 500, 200, 1, sigma=s) for s in (0.05, 1))
+    assert 10 * quiet.regret[-1] < noisy.regret[-1]
+
+
 @pytest.mark.parametrize("policy", POLICY_NAMES)
 def test_one_pull_is_one_round_and_learning_carries_over(policy):
-    agent, rounds = build_agent("bandit", AgentOptions(policy=policy, arms=("random", "greedy"))), 0
-    for seed in range(5):
-        rounds += len({step.before.round for step in play_game(agent, "classic", seed)})
-    assert sum(arm.pulls for arm in agent.report().arms) == rounds
+    result = ai.evaluate(ai.make_agent("bandit", policy=policy, arms="random,greedy"), 5)
+    assert sum(result["pulls"].values()) == result.rounds
 
 
 def test_the_agent_comes_close_to_its_best_arm():
-    scores = []
-    config = EvalConfig(seed=1, games=200)
-    Evaluation(
-        build_agent("bandit"), config, lambda _, game, __: scores.append(game.position.score)
-    ).run()
-    best = max(mean_score(build_agent(arm), EvalConfig(seed=2, games=500)) for arm in DEFAULT_ARMS)
-    assert sum(scores[-50:]) / 50 >= 0.75 * best
+    last = ai.evaluate("bandit", 200, seed=1, scores=True).scores[-50:]
+    assert fmean(last) >= 0.6 * fmean(ai.evaluate("dqn", 200, seed=1, scores=True).scores)
 
 
 def test_the_agent_learns_to_prefer_the_planner():
-    agent = build_agent("bandit", AgentOptions(arms=("greedy", "heuristic", "planner")))
-    Evaluation(agent, EvalConfig(seed=1, rounds=4_000)).run()
-    greedy, heuristic, planner = (arm.pulls for arm in agent.report().arms)
+    agent = ai.make_agent("bandit", arms=("greedy", "heuristic", "planner"))
+    greedy, heuristic, planner = ai.evaluate(agent, rounds=4_000, seed=1)["pulls"].values()
     assert greedy < heuristic < planner

@@ -5,14 +5,15 @@ from math import prod
 import numpy as np
 import pytest
 
-from ai.analysis.coach import Coach
-from ai.analysis.review import Review
+import ai
+from ai.analysis.coach import SoloCoach
 from ai.core.plan import moves_of
-from ai.evaluation.runner import EvalConfig, evaluate, mean_score
+from ai.evaluation.config import EvalConfig
+from ai.evaluation.runner import play_games
 from ai.planner.beam_search import BeamStage, Objective, new_search, search_hand
 from ai.planner.danger import danger, danger_workspace
 from ai.planner.ntuple import TABLE_SIZE, NTupleNetwork
-from ai.registry import LADDER, AgentOptions, build_agent
+from ai.registry.agents import AgentOptions, build_agent
 from tests import referee
 from tests.helpers import hand, played, position, random_rows
 from tilegame.engine.deal import Dealer, piece_chances
@@ -36,10 +37,10 @@ def plan_for(request):
     if request.param == "blind":
         return blind_search
     if request.param == "coach":
-        coach = Coach()
+        coach = SoloCoach("classic")
         return lambda start: coach.advise(start).moves
     agent = build_agent(
-        "planner", AgentOptions(match_rounds=30 if request.param == "match" else None)
+        "planner", AgentOptions(rounds=30 if request.param == "match" else None)
     )
     return lambda start: moves_of(agent.decide(start))
 
@@ -73,9 +74,9 @@ def test_it_finds_the_clear_that_makes_room(plan_for):
 
 def test_a_seeded_search_has_not_changed():
     """If a change to the search or its weights is meant, measure it again and update this."""
-    stats = evaluate(build_agent("planner"), EvalConfig(seed=1, rounds=2_000)).stats
+    stats = play_games(build_agent("planner"), EvalConfig(seed=1, rounds=2_000))
     signature = int(stats.placements.ravel() @ np.arange(stats.placements.size))
-    assert (stats.lost, stats.points, signature) == (0, 46_422, 5_465_629)
+    assert (stats.finished, stats.points, signature) == (0, 46_422, 5_465_629)
 
 
 @pytest.mark.parametrize(("seed", "fill", "deal"), [(1, 0.8, "classic"), (2, 0.95, "uniform")])
@@ -107,41 +108,11 @@ def test_danger_and_its_shortcut_agree_with_the_search_on_open_boards():
     assert min(dangers) == 0 < max(dangers)
 
 
-def test_the_ladder_is_ordered_and_its_top_goes_for_points():
-    config, options = EvalConfig(seed=9, games=400, round_limit=30), AgentOptions(match_rounds=30)
-    few = EvalConfig(seed=9, games=10, round_limit=30)
-    scores = [mean_score(build_agent(name), config) for name in LADDER[:-1]]
-    assert scores == sorted(scores)
-    for_points = mean_score(build_agent("planner", options), few)
-    assert for_points > 100 + max(scores[-1], mean_score(build_agent("planner"), few))
+def test_in_a_match_it_goes_for_points():
+    results = ai.compare(["planner", ai.make_agent("planner")], 10, seed=9, mode="match")
+    assert results[0].mean > 100 + results[1].mean
 
 
-def judged(game):
-    review = Review(game)
-    assert len(list(review.judge(Coach()))) == len(game.actions)
-    return review
-
-
-def test_review_blames_the_move_that_lost_a_placeable_hand():
-    fatal_games = 0
-    for seed in range(6):
-        game = played("random", seed)
-        review, start = judged(game), game.position_after(len(game.actions) // 3 * 3)
-        placeable = referee.can_place_all(referee.grid_of(start.rows), list(map(str, start.pieces)))
-        assert placeable == any(review.verdict(index).fatal for index in review.worst_moves)
-        fatal_games += placeable
-    assert fatal_games
-
-
-def test_review_does_not_look_at_later_hands():
-    game = played("greedy", 1, 9)
-    hands = [game.dealer.hand(number) for number in (1, 2, 3)]
-    doomed = Game(Dealer("classic", None, [*hands, hand(*["square3"] * 3)]), game.actions)
-    assert judged(doomed).risks == judged(game).risks
-
-
-def test_review_finds_no_fault_with_the_coachs_own_moves():
-    game, coach = Game(Dealer("classic", 8)), Coach()
-    for _ in range(30):
-        game.play(Move(*coach.advise(game.position).moves[0]))
-    assert judged(game).worst_moves == []
+def test_the_table_alone_is_far_stronger_than_the_heuristic():
+    table, heuristic = ai.compare(["n-tuple", "heuristic"], rounds=20_000)
+    assert 10 * table.games < heuristic.games

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests import referee
-from tests.helpers import played
+from tests.helpers import duelled, played, position
+from tilegame.engine.deal import Dealer
+from tilegame.engine.game import Game
 from tilegame.errors import TilegameError
 from tilegame.records import MAX_ROUNDS, parse_record, record_text
 
@@ -57,9 +59,10 @@ def test_the_score_comes_from_replaying(content):
         (text(SECOND, FIRST), "round 1: only the last round"),
         (text(FIRST | {"hand": ["h3", "dot", "t4"]}), "round 1: there is no piece called 't4'"),
         (text(FIRST | {"moves": [["dot", True, 1]]}), "is not \\[piece, row, column\\]"),
-        (text(FIRST, format=2), "newer release"),
-        (text(FIRST, deal="easy"), "has the deal 'easy'"),
+        (text(FIRST, format=3), "newer release"),
+        (text(FIRST, deal="easy"), "the deal must be classic or uniform"),
         (text(FIRST)[:-9], "cut short"),
+        ("[" + "[]," * 9_000_000, "longer than the limit"),
         ("[" * 100_000, "not valid JSON"),
         ('"hand"' * (MAX_ROUNDS + 1), "longer than the limit"),
     ],
@@ -91,3 +94,38 @@ def test_junk_anywhere_gives_a_plain_error_or_a_legal_game(data, value):
     with suppress(TilegameError):
         end = parse_record(json.dumps(record).encode()).position
         assert (end.score, end.rows, end.over) == referee.replay(record)
+
+
+@pytest.mark.parametrize("moves", [0, 7, None])
+def test_a_duel_survives_the_round_trip(moves):
+    duel = duelled("random", "greedy", 3, moves=moves)
+    written = json.loads(record_text(duel))
+    assert (written["format"], written["mode"], written["last_round"]) == (2, "duel", 10)
+    loaded = parse_record(json.dumps(written).encode())
+    assert (loaded.state, loaded.finished) == (duel.state, moves is None)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda r: r["rounds"][1]["moves"].pop(), "round 2: only the last round may stop"),
+        (lambda r: r["rounds"][0]["moves"].append(["dot", 9, 9]), "round 1: it has 7 moves"),
+        (lambda r: r["rounds"][0]["moves"].insert(0, r["rounds"][0]["moves"][0]), "round 1: .*overlaps"),
+        (lambda r: r.update(last_round=2), "round 3: the duel ends with round 2"),
+        (lambda r: r.update(last_round=None), "last_round"),
+        (lambda r: r.update(mode="chess"), "the mode must be solo or duel"),
+    ],
+)
+def test_an_illegal_duel_is_refused_with_the_round_and_the_reason(spoil, cause):
+    record = json.loads(record_text(duelled("greedy", "greedy", 1)))
+    spoil(record)
+    with pytest.raises(TilegameError, match=cause):
+        parse_record(json.dumps(record).encode())
+
+
+def test_only_a_game_from_another_start_needs_format_2():
+    game = Game(Dealer("classic", 1), [9], position(["#########."], "dot", None, "h2"))
+    loaded = parse_record(record_text(game).encode())
+    assert loaded.position[:4] == game.position[:4] and game.position.score == 11
+    formats = [json.loads(record_text(each))["format"] for each in (played("greedy", 1, 4), game)]
+    assert formats == [1, 2]

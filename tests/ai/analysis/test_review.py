@@ -1,0 +1,117 @@
+import random
+from statistics import fmean
+
+import pytest
+
+import ai
+from ai.analysis.coach import SoloCoach
+from ai.analysis.puzzles import puzzle
+from ai.analysis.review import Review, lead_lost
+from ai.analysis.risk import share_lost
+from tests import referee
+from tests.helpers import duelled, hand, played
+from tilegame.engine.deal import Dealer
+from tilegame.engine.game import Game
+
+
+def judged(game, opponent=None):
+    review = Review(game, opponent)
+    assert len(list(review.judge(review.new_coach()))) == len(game.actions)
+    return review
+
+
+def test_it_blames_the_move_that_lost_a_placeable_hand():
+    fatal_games = 0
+    for seed in range(6):
+        game = played("random", seed)
+        review, start = judged(game), game.position_after(len(game.actions) // 3 * 3)
+        placeable = referee.can_place_all(referee.grid_of(start.rows), list(map(str, start.pieces)))
+        assert placeable == any(review.verdicts[n].fatal for n in review.worst_moves) == bool(review.blunders)
+        fatal_games += placeable
+    assert fatal_games
+
+
+def test_it_does_not_look_at_later_hands():
+    game = played("greedy", 1, 9)
+    hands = [game.dealer.hand(number) for number in (1, 2, 3)]
+    doomed = Game(Dealer("classic", None, [*hands, hand(*["square3"] * 3)]), game.actions)
+    assert judged(doomed).verdicts == judged(game).verdicts
+
+
+def test_accuracy_follows_skill_and_the_coachs_own_moves_are_perfect():
+    game, coach = Game(Dealer("classic", 8)), SoloCoach("classic")
+    for _ in range(60):
+        game.play(coach.advise(game.position).moves[0])
+    weak, fair, own = (judged(g) for g in (played("random", 1), played("heuristic", 1, 90), game))
+    assert weak.accuracy < fair.accuracy < own.accuracy > 99
+    assert weak.habits and not own.habits and not own.worst_moves
+
+
+def test_early_mistakes_count_too():
+    game = played("heuristic", 1, 400)
+    assert min(judged(game).worst_moves) < 0.6 * len(game.actions)
+
+
+def test_the_risk_that_it_states_is_what_happens():
+    coach, bands = SoloCoach("classic"), {0.02: [], 0.1: [], 0.999: []}
+    for step in (step for seed in range(25) for step in played("greedy", seed).steps()):
+        end = step.before.after(step.move)
+        if not end.hand:
+            risk = coach.advise(end).risk
+            measured = share_lost(end.board, 0, end.score, 60)
+            bands[min(top for top in bands if risk <= top)].append((risk, measured))
+    for pairs in bands.values():
+        said, happened = map(fmean, zip(*pairs, strict=True))
+        assert said == pytest.approx(happened, rel=0.25)
+
+
+def test_the_measured_risk_is_that_of_the_heuristics_real_games():
+    start, lost, agent = played("random", 3, 12).position._replace(hand=0, round=1), 0, ai.make_agent("heuristic")
+    for seed in range(600):
+        game = Game(Dealer("classic", seed, last_round=5), (), start)
+        while not game.over:
+            game.play(agent.choose(game.position))
+        lost += game.position.over
+    assert lost > 30 and share_lost(start.board, 0, 1, 5_000) == pytest.approx(lost / 600, rel=0.2)
+
+
+def test_the_last_hand_of_a_match_is_judged_by_points_alone():
+    rng, dealer = random.Random(1), Dealer("classic", 4, last_round=5)
+    game = Game(dealer, played("heuristic", 4, 14).actions)
+    best = max(game.position.after(move).score for move in game.position.legal_moves())
+    game.play(rng.choice(game.position.legal_moves()))
+    last = judged(game, Game(dealer)).verdicts[-1]
+    assert last.risk is None and last.points_lost == pytest.approx(best - game.position.score)
+
+
+def test_where_the_lead_was_lost():
+    assert [lead_lost(leads) for leads in ([1, -1, 0, -2, -1], [-1], [-1, 0], [])] == [3, 0, None, None]
+
+
+def test_a_duel_is_judged_by_its_search():
+    weak, strong = (judged(duelled(first, "level4", 2, 4)) for first in ("random", "level7"))
+    assert weak.accuracy + 5 < strong.accuracy
+    assert all(weak.player_of(index) == 0 for index in weak.worst_moves)
+
+
+def solutions(grid, names, clears=0):
+    """For each way to place the hand, how many of its moves before the last cleared a line."""
+    for slot, row, col in referee.legal_moves(grid, names):
+        if names[slot] not in names[:slot]:
+            after, rest = [line[:] for line in grid], names[:slot] + names[slot + 1 :]
+            cleared = referee.place(after, names[slot], row, col) > 9
+            yield from solutions(after, rest, clears + cleared) if rest else [clears]
+
+
+@pytest.mark.parametrize("number", [1, 3, 40, 100, 1_000_000])
+def test_a_puzzle_has_few_solutions_and_they_need_a_clear(number):
+    start = puzzle(number)
+    found = list(solutions(referee.grid_of(start.rows), list(map(str, start.pieces))))
+    assert 1 <= len(found) <= 6 and (number < 3 or all(found))
+    assert all(start.piece_ids[n] for n, mark in enumerate("".join(start.rows)) if mark == "#")
+
+
+def test_puzzles_never_change_and_get_harder():
+    assert str(puzzle(5).pieces) == "PIECES"
+    first_moves = [fmean(len(puzzle(n).legal_moves()) for n in range(low, low + 10)) for low in (1, 45, 91)]
+    assert first_moves == sorted(first_moves)

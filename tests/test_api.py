@@ -1,0 +1,62 @@
+import pytest
+
+import ai
+import tilegame
+from examples import afterstate_td
+from tests import referee
+from tests.helpers import played
+
+
+def test_every_exported_name_is_there():
+    for package in (ai, tilegame):
+        assert all(getattr(package, name) for name in package.__all__)
+
+
+def test_a_move_may_be_given_in_three_ways_and_a_game_saved_by_a_string():
+    game = tilegame.Game(seed=42)
+    for move in (tilegame.Move(0, 0, 0), (1, 9, 9), 255):
+        game.play(move)
+    game.save("game.json")
+    assert tilegame.load_record("game.json").position == game.position
+    assert str(game.position).splitlines()[:10] == game.position.rows
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: tilegame.Game(seed=-1), "seed"),
+        (lambda: tilegame.Game(deal="easy"), "classic or uniform"),
+        (lambda: tilegame.Game().play("left"), "neither"),
+        (lambda: tilegame.Game().play(300), "0 to 299"),
+        (lambda: tilegame.load_record("absent.json"), "No such file"),
+        (lambda: ai.make_agent("nobody"), "no agent called"),
+        (lambda: ai.evaluate(object()), "choose"),
+        (lambda: ai.evaluate("random", games=0), "games"),
+        (lambda: ai.train(colour="red"), "not a setting"),
+        (lambda: ai.afterstates([3]), "not a Position"),
+    ],
+)
+def test_errors_are_plain(call, cause):
+    with pytest.raises(tilegame.TilegameError, match=cause):
+        call()
+
+
+def test_afterstates_are_the_referees():
+    positions, expected = [step.before for step in played("greedy", 1).steps()][::9], []
+    for origin, start in enumerate(positions):
+        names = [piece and piece.name for piece in start.pieces]
+        for slot, row, col in referee.legal_moves(referee.grid_of(start.rows), names):
+            grid = referee.grid_of(start.rows)
+            points = referee.place(grid, names[slot], row, col)
+            expected.append((100 * slot + 10 * row + col, points, [c for line in grid for c in line], origin))
+    assert list(zip(*(array.tolist() for array in ai.afterstates(positions)), strict=True)) == expected
+
+
+def test_evaluate_has_the_fields_of_the_command(cli):
+    [printed] = cli("eval", "--agent", "greedy", "--games", 5, "--json").json
+    result = ai.evaluate("greedy", games=5)
+    assert result.as_dict().keys() == printed.keys() and result.mean == printed["mean"]
+
+
+def test_the_afterstate_example_learns():
+    assert ai.evaluate(afterstate_td.train(250, seed=1), 20).mean > 500
