@@ -59,7 +59,9 @@ class Terminal:
 
 
 @contextmanager
-def in_terminal(*arguments: str, stderr: IO[str] | None = None, **environment: str) -> Iterator[Terminal]:
+def in_terminal(
+    *arguments: str, stderr: IO[str] | None = None, **environment: str
+) -> Iterator[Terminal]:
     port, far_end = pty.openpty()
     termios.tcsetwinsize(far_end, (24, 80))
     settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "COLUMNS": "80", "LINES": "24"}

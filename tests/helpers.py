@@ -11,10 +11,10 @@ from ai.agent import begin_game, play_duel, play_game
 from ai.registry.agents import AgentOptions, build_agent
 from tilegame.engine.bitboard import cells_from
 from tilegame.engine.deal import Dealer
+from tilegame.engine.duel import Duel
 from tilegame.engine.game import Game, dealt
 from tilegame.engine.pieces import piece_named
 from tilegame.engine.position import Position, hand_of
-from tilegame.engine.duel import Duel
 from tilegame.storage.games import SavedGames
 
 CHECKERED = ["#." * 5, ".#" * 5] * 5

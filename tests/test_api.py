@@ -48,8 +48,12 @@ def test_afterstates_are_the_referees():
         for slot, row, col in referee.legal_moves(referee.grid_of(start.rows), names):
             grid = referee.grid_of(start.rows)
             points = referee.place(grid, names[slot], row, col)
-            expected.append((100 * slot + 10 * row + col, points, [c for line in grid for c in line], origin))
-    assert list(zip(*(array.tolist() for array in ai.afterstates(positions)), strict=True)) == expected
+            expected.append(
+                (100 * slot + 10 * row + col, points, [c for line in grid for c in line], origin)
+            )
+    assert (
+        list(zip(*(array.tolist() for array in ai.afterstates(positions)), strict=True)) == expected
+    )
 
 
 def test_evaluate_has_the_fields_of_the_command(cli):

@@ -13,7 +13,10 @@ def test_the_wheel_holds_the_whole_tree(tmp_path):
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
     expected = {
-        path.relative_to(source).as_posix().replace("models/", "tilegame/models/").replace("examples/", "tilegame/examples/")
+        path.relative_to(source)
+        .as_posix()
+        .replace("models/", "tilegame/models/")
+        .replace("examples/", "tilegame/examples/")
         for path in source.rglob("*")
         if path.is_file()
     }

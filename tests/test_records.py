@@ -110,7 +110,10 @@ def test_a_duel_survives_the_round_trip(moves):
     [
         (lambda r: r["rounds"][1]["moves"].pop(), "round 2: only the last round may stop"),
         (lambda r: r["rounds"][0]["moves"].append(["dot", 9, 9]), "round 1: it has 7 moves"),
-        (lambda r: r["rounds"][0]["moves"].insert(0, r["rounds"][0]["moves"][0]), "round 1: .*overlaps"),
+        (
+            lambda r: r["rounds"][0]["moves"].insert(0, r["rounds"][0]["moves"][0]),
+            "round 1: .*overlaps",
+        ),
         (lambda r: r.update(last_round=2), "round 3: the duel ends with round 2"),
         (lambda r: r.update(last_round=None), "last_round"),
         (lambda r: r.update(mode="chess"), "the mode must be solo or duel"),

@@ -1,12 +1,17 @@
 """Files that releases have written. They are never remade: each must open for ever."""
 
 import shutil
+import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 
+from ai.api.training import plan_runs
+from ai.core.weights import load_weights
 from tests.helpers import FIXTURES
-from tilegame.cli.reports import training as train_session
+from tilegame.errors import TilegameError
+from tilegame.storage import database, schema
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import Settings, load_settings
 
@@ -21,8 +26,8 @@ def test_saved_games():
         solo, daily, match, retry = saved = [games.load(number) for number in (1, 2, 3, 4)]
     ends = [(each.game.position.score, len(each.game.actions)) for each in saved]
     assert ends == [(238, 41), (21, 7), (23, 6), (13, 4)]
-    assert solo.finished and str(daily.day) == "2027-01-01"
-    assert match.match.result == "tie" and retry.assisted
+    assert solo.outcome and str(daily.day) == "2027-01-01"
+    assert match.outcome == "tie" and retry.assisted
 
 
 def test_a_record(cli, home):
@@ -39,7 +44,48 @@ def test_a_model_and_the_list_of_runs(cli):
     assert (result["source"], result["points"]) == ("your run tiny", 442)
 
 
-def test_an_unfinished_run(cli, home, monkeypatch):
-    monkeypatch.setattr(train_session, "_TEST_GAMES", 20)
-    ran = cli("train", "--resume", home / "runs" / "tiny")
+def test_an_unfinished_run_goes_on_from_its_weights_buffer_and_optimiser(
+    cli, home, short_final_test
+):
+    folder = home / "runs" / "tiny"
+    old = load_weights(folder / "checkpoint.safetensors", "checkpoint").arrays
+    new = plan_runs(resume=folder)[0]().trainer.state()
+    for before, after in (("online.last.weight", "network.5"), ("rmsprop.5.square_avg",) * 2):
+        np.testing.assert_array_equal(old[before], new[after])
+    np.testing.assert_array_equal(old["buffer"].reshape(-1, 5)[:, :3], new["buffer"])
+    ran = cli("train", "--resume", folder)
     assert ran.out.split("  step ")[1].startswith("4 ") and "Trained for 6 steps" in ran.out
+    assert "from its own weights" in ran.out and cli("runs", "compare", folder).status == 0
+
+
+def test_moves_that_are_still_in_the_write_ahead_log(tmp_path):
+    shutil.copytree(FIXTURES / "format-1-wal", tmp_path / "wal")
+    with closing(SavedGames(tmp_path / "wal" / "games.db")) as games:
+        assert len(games.load(1).game.actions) == 5
+    assert [path.name for path in (tmp_path / "wal").iterdir()] == ["games.db"]
+
+
+def test_a_migration_that_fails_changes_nothing(monkeypatch):
+    def fail(connection):
+        schema.migrate_from_1(connection)
+        raise sqlite3.OperationalError("disk I/O error")
+
+    with monkeypatch.context() as patch, pytest.raises(TilegameError, match="disk I/O"):
+        patch.setattr(database, "migrate_from_1", fail)
+        SavedGames().load(1)
+    test_saved_games()
+
+
+def test_saved_games_in_a_folder_that_cannot_be_written(home, monkeypatch):
+    before, open_file = (home / "games.db").read_bytes(), database._open
+
+    def read_only(address, timeout, uri=False):  # permissions would not bind root
+        return open_file(
+            *(f"file:{address}?mode=ro", timeout, True)
+            if address.endswith(".db")
+            else (address, timeout, uri)
+        )
+
+    monkeypatch.setattr(database, "_open", read_only)
+    test_saved_games()
+    assert (home / "games.db").read_bytes() == before

@@ -64,7 +64,9 @@ class _HandCoach:
         verdict = self._measured(Verdict(own.cost - best.cost, best.moves[0]), own, best)
         if not verdict.is_error:
             return verdict
-        return verdict._replace(reason=why_worse(before, own.moves, best.moves), then=best.moves[1:])
+        return verdict._replace(
+            reason=why_worse(before, own.moves, best.moves), then=best.moves[1:]
+        )
 
     def _measured(self, verdict: Verdict, own: Advice, best: Advice) -> Verdict:
         raise NotImplementedError

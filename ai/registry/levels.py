@@ -46,17 +46,18 @@ class Level(NamedTuple):
         return MatchPlanner(tables, rounds or _NO_LAST_ROUND, "", stages, ambition)
 
 
-_UNTAUGHT = {"foresight": 0.0}
+def _untaught(depth: int, oversight: float = 0.0) -> dict[str, float]:
+    return {"depth": depth, "oversight": oversight, "foresight": 0.0}
+
+
 LEVELS = {
-    "level1": Level("a beginner", MatchSkill(noise=6), _UNTAUGHT | {"depth": 1, "oversight": 0.6}),
-    "level2": Level("a casual player", MatchSkill(noise=4), _UNTAUGHT | {"depth": 1}),
-    "level3": Level(
-        "a careful player", MatchSkill(noise=2), _UNTAUGHT | {"depth": 2, "oversight": 0.4}
-    ),
-    "level4": Level("plans a little", MatchSkill(width=1, ambition=0.3), _UNTAUGHT | {"depth": 2}),
-    "level5": Level("plans ahead", MatchSkill(width=1, ambition=0.6), _UNTAUGHT | {"depth": 3}),
-    "level6": Level("a strong player", MatchSkill(width=2), _UNTAUGHT | {"depth": 4}),
-    "level7": Level("an expert", MatchSkill(width=6), {"nodes": 30_000}),
+    "level1": Level("a beginner", MatchSkill(noise=6.2), _untaught(1, oversight=0.6)),
+    "level2": Level("a casual player", MatchSkill(noise=3.8), _untaught(1, oversight=0.33)),
+    "level3": Level("a careful player", MatchSkill(noise=2), _untaught(1)),
+    "level4": Level("plans a little", MatchSkill(width=1, ambition=0.3), _untaught(2, 0.35)),
+    "level5": Level("plans ahead", MatchSkill(width=1, ambition=0.47), _untaught(2)),
+    "level6": Level("a strong player", MatchSkill(width=1, ambition=0.7), {"nodes": 6_000}),
+    "level7": Level("an expert", MatchSkill(width=2, ambition=0.8), {"nodes": 200_000}),
     "level8": Level("our best", MatchSkill(), {}),
 }
 

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from ai.core.features import transitions
 import ai
+from ai.core.features import transitions
 from ai.registry.agents import build_agent
 from tests import referee
 from tests.helpers import position, random_rows

@@ -1,20 +1,4 @@
-import io
-import json
-import random
-import sys
-from contextlib import contextmanager
-from pathlib import Path
-
-import numpy as np
 import pytest
-import safetensors.numpy
-
-from ai.core.weights import Weights, load_weights, shipped_model
-from tests import referee
-from tests.helpers import played, random_rows
-from tilegame.cli.commands import evaluate
-from tilegame.storage.games import SavedGames
-
 
 
 @pytest.mark.parametrize(
@@ -100,5 +84,3 @@ def test_bad_input_gets_one_plain_message(cli, home, arguments, cause):
 def test_version_and_completion(cli):
     assert cli("--version").out.startswith("tilegame 0.")
     assert "--endless" in cli("completion", "bash").out
-
-

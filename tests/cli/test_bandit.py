@@ -1,33 +1,18 @@
-import io
-import json
-import random
-import sys
-from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pytest
-import safetensors.numpy
-
-from ai.core.weights import Weights, load_weights, shipped_model
-from tests import referee
-from tests.helpers import played, random_rows
-from tilegame.cli.commands import evaluate
-import ai
-from tests.helpers import duelled, saved
-from tilegame.modes.daily import Daily, today
-from tilegame.modes.solo import Solo
-from tilegame.records import record_text
-from contextlib import closing
-from tilegame.storage.games import SavedGames
-
-from tests.helpers import CHECKERED
 
 
 def test_the_testbed_writes_a_table_a_csv_and_an_image(cli):
     arguments = "bandit", "--arms", "0.1;0.9", "--steps", 50, "--runs", 20
     results = cli(*arguments, "--json", "--csv", "out.csv", "--image", "out.png").json
-    assert [row["policy"] for row in results] == ["greedy", "epsilon-greedy", "optimistic", "ucb1", "thompson"]
+    assert [row["policy"] for row in results] == [
+        "greedy",
+        "epsilon-greedy",
+        "optimistic",
+        "ucb1",
+        "thompson",
+    ]
     last_line = Path("out.csv").read_text().splitlines()[-1].split(",")
     assert last_line[:2] == ["thompson", "50"] and float(last_line[2]) == pytest.approx(
         results[4]["regret"]
@@ -36,10 +21,11 @@ def test_the_testbed_writes_a_table_a_csv_and_an_image(cli):
     assert f"{results[4]['regret']:.1f}" in cli(*arguments).out
 
 
-
 def test_several_values_of_a_setting_run_side_by_side(cli):
     options = "--policy", "epsilon-greedy", "--epsilon", 0.1, "--epsilon", 1, "--sigma", 0.1
-    some, all_the_time = cli("bandit", "--arms=-1,1", *options, "--steps", 500, "--runs", 50, "--json").json
+    some, all_the_time = cli(
+        "bandit", "--arms=-1,1", *options, "--steps", 500, "--runs", 50, "--json"
+    ).json
     assert (some["epsilon"], all_the_time["epsilon"]) == (0.1, 1)
     assert (some["regret"], all_the_time["regret"]) == pytest.approx((52, 500), rel=0.1)
 

@@ -1,6 +1,4 @@
-import io
 import json
-import random
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,18 +8,7 @@ import pytest
 import safetensors.numpy
 
 from ai.core.weights import Weights, load_weights, shipped_model
-from tests import referee
-from tests.helpers import played, random_rows
 from tilegame.cli.commands import evaluate
-import ai
-from tests.helpers import duelled, saved
-from tilegame.modes.daily import Daily, today
-from tilegame.modes.solo import Solo
-from tilegame.records import record_text
-from contextlib import closing
-from tilegame.storage.games import SavedGames
-
-from tests.helpers import CHECKERED
 
 
 def test_eval_reports_and_records(cli, tmp_path):
@@ -97,7 +84,10 @@ def future_model(path):
         (lambda path: path.write_bytes(shipped_model("dqn").read_bytes()[:9_999]), "cut short"),
         (lambda path: path.write_bytes(shipped_model("planner").read_bytes()), "'planner model'"),
         (lambda path: safetensors.numpy.save_file({"a": np.zeros(1)}, path), "not a tilegame"),
-        (changed_model({"layers.2.bias": np.zeros(299, np.float32)}), "wrong shape: 'layers.2.bias'"),
+        (
+            changed_model({"layers.2.bias": np.zeros(299, np.float32)}),
+            "wrong shape: 'layers.2.bias'",
+        ),
         (changed_model({"layers.2.bias": np.full(300, np.nan, np.float32)}), "not finite"),
         (changed_model({"extra.bias": np.zeros(3, np.float32)}), "extra.bias"),
         (future_model, "newer release"),
@@ -129,14 +119,18 @@ def test_ctrl_c_in_eval_reports_only_what_was_played(cli, monkeypatch, rounds_pl
 def test_an_agents_file_may_have_the_name_of_another_module(cli, name):
     source = "class A:\n  def __init__(s, m): s.n = int(m)\n  def choose(s, p): return p.legal_moves()[s.n]"
     Path(f"{name}.py").write_text(source)
-    ran = cli("eval", "--agent", f"{name}:A", "--model", 0, "--agent", "first-fit", "--games", 2, "--json")
+    ran = cli(
+        "eval", "--agent", f"{name}:A", "--model", 0, "--agent", "first-fit", "--games", 2, "--json"
+    )
     assert ran.json[0]["points"] == ran.json[1]["points"] and sys.modules["json"] is json
 
 
 def test_models_are_told_apart_and_compared_game_by_game(cli):
     tiny = Path(__file__).parents[1] / "fixtures/format-1/runs/tiny"
     models = "--model", tiny, "--model", "shipped"
-    weak, strong = cli("eval", *["--agent", "dqn"] * 2, *models, "--games", 9, "--scores", "--json").json
+    weak, strong = cli(
+        "eval", *["--agent", "dqn"] * 2, *models, "--games", 9, "--scores", "--json"
+    ).json
     assert weak["label"] != strong["label"] and sum(weak["scores"]) == weak["points"]
     assert strong["difference"]["mean"] == pytest.approx(strong["mean"] - weak["mean"])
 
@@ -145,13 +139,21 @@ def test_models_are_told_apart_and_compared_game_by_game(cli):
 def test_matches_and_duels_count_wins(cli, mode):
     arguments = "eval", "--mode", mode, "--agent", "random", "--agent", "level3", "--games", 10
     weak, strong = cli(*arguments, "--json", "--scores", "--record", "games").json
-    assert strong["wins"] == weak["losses"] > 7 and weak["wins"] + weak["ties"] + weak["losses"] == 10
+    assert (
+        strong["wins"] == weak["losses"] > 7 and weak["wins"] + weak["ties"] + weak["losses"] == 10
+    )
     assert f"{strong['wins']} won" in cli(*arguments).out
     if mode == "duel":
         first, second = sorted(Path("games").iterdir())[:2]
         assert json.loads(first.read_text())["seed"] == json.loads(second.read_text())["seed"]
-        assert cli("replay", first, "--json").json["scores"] == [weak["scores"][0], strong["scores"][0]]
-        assert cli("replay", second, "--json").json["scores"] == [strong["scores"][1], weak["scores"][1]]
+        assert cli("replay", first, "--json").json["scores"] == [
+            weak["scores"][0],
+            strong["scores"][0],
+        ]
+        assert cli("replay", second, "--json").json["scores"] == [
+            strong["scores"][1],
+            weak["scores"][1],
+        ]
 
 
 def test_the_bandit_takes_the_testbeds_settings_and_a_model_as_an_arm(cli):

@@ -5,8 +5,8 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -125,7 +125,10 @@ def test_a_game_that_cannot_be_saved_is_named_at_exit(home):
 
 
 def test_it_draws_in_ascii_on_standard_output_where_it_must(tmp_path):
-    with (tmp_path / "log").open("w") as log, in_terminal("play", stderr=log, PYTHONIOENCODING="latin-1") as terminal:
+    with (
+        (tmp_path / "log").open("w") as log,
+        in_terminal("play", stderr=log, PYTHONIOENCODING="latin-1") as terminal,
+    ):
         terminal.wait_for("Round 1")
         assert terminal.output.isascii() and b"\\u25" not in terminal.output
 
@@ -157,7 +160,10 @@ def test_ctrl_z_suspends():
 def test_output_to_a_full_disk_is_one_plain_message():
     with Path("/dev/full").open("w") as full:
         ran = subprocess.run([*TILEGAME, "stats"], stdout=full, stderr=subprocess.PIPE, text=True)
-    assert (ran.returncode, ran.stderr) == (1, "tilegame: cannot use the output: No space left on device\n")
+    assert (ran.returncode, ran.stderr) == (
+        1,
+        "tilegame: cannot use the output: No space left on device\n",
+    )
 
 
 def test_a_model_from_a_pipe_with_the_compiler_switched_off(monkeypatch):

@@ -1,31 +1,16 @@
-import io
-import json
-import random
-import sys
-from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pytest
-import safetensors.numpy
 
-from ai.core.weights import Weights, load_weights, shipped_model
 from tests import referee
-from tests.helpers import played, random_rows
-from tilegame.cli.commands import evaluate
-import ai
-from tests.helpers import duelled, saved
-from tilegame.modes.daily import Daily, today
+from tests.helpers import duelled, played, saved
 from tilegame.modes.solo import Solo
 from tilegame.records import record_text
-from contextlib import closing
-from tilegame.storage.games import SavedGames
-
-from tests.helpers import CHECKERED
 
 
-
-@pytest.mark.parametrize("make", [lambda: played("greedy", 1), lambda: duelled("random", "greedy", 1, 3)])
+@pytest.mark.parametrize(
+    "make", [lambda: played("greedy", 1), lambda: duelled("random", "greedy", 1, 3)]
+)
 def test_a_review_has_an_entry_for_each_move(cli, make):
     Path("game.json").write_text(record_text(make()))
     result = cli("replay", "game.json", "--review", "--json").json

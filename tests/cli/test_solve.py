@@ -1,27 +1,11 @@
 import io
-import json
 import random
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-import pytest
-import safetensors.numpy
-
-from ai.core.weights import Weights, load_weights, shipped_model
 from tests import referee
-from tests.helpers import played, random_rows
-from tilegame.cli.commands import evaluate
-import ai
-from tests.helpers import duelled, saved
+from tests.helpers import CHECKERED, random_rows, saved
 from tilegame.modes.daily import Daily, today
-from tilegame.modes.solo import Solo
-from tilegame.records import record_text
-from contextlib import closing
-from tilegame.storage.games import SavedGames
-
-from tests.helpers import CHECKERED
 
 
 def test_solve_gives_moves_that_the_referee_accepts(cli, monkeypatch):
@@ -50,10 +34,12 @@ def test_solve_shows_the_pieces_in_help_and_for_a_wrong_name(cli):
         assert all(name in shown for name in referee.NAMES) and "[]" * 5 in shown
 
 
-
 def test_solving_the_hand_of_a_game_in_progress_marks_it_assisted(cli):
     daily = Daily.of(today())
     daily.play(daily.position().legal_moves()[0])
     Path("board.txt").write_text("\n".join(saved(daily).position().rows))
-    assert "now marked assisted" in cli("solve", "board.txt", *filter(None, daily.position().pieces)).err
+    assert (
+        "now marked assisted"
+        in cli("solve", "board.txt", *filter(None, daily.position().pieces)).err
+    )
     assert cli("stats", "--json").json["history"][0]["assisted"]

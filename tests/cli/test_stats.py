@@ -1,27 +1,9 @@
-import io
-import json
 import random
-import sys
-from contextlib import contextmanager
-from pathlib import Path
 
-import numpy as np
-import pytest
-import safetensors.numpy
-
-from ai.core.weights import Weights, load_weights, shipped_model
 from tests import referee
-from tests.helpers import played, random_rows
-from tilegame.cli.commands import evaluate
-import ai
-from tests.helpers import duelled, saved
-from tilegame.modes.daily import Daily, today
+from tests.helpers import played, saved
 from tilegame.modes.solo import Solo
-from tilegame.records import record_text
-from contextlib import closing
 from tilegame.storage.games import SavedGames
-
-from tests.helpers import CHECKERED
 
 
 def test_stats_lists_and_exports_and_replay_opens_the_last_game(cli):
@@ -32,7 +14,6 @@ def test_stats_lists_and_exports_and_replay_opens_the_last_game(cli):
     assert cli("stats", "--json").json["bests"][0]["best"] == game.position.score
     last = cli("replay", "--json").json
     assert referee.replay(cli("stats", "--export", 2).json) == (last["score"], last["board"], True)
-
 
 
 def test_the_seed_of_a_live_game_is_not_exported(cli):
@@ -46,5 +27,8 @@ def test_no_flipped_bit_gives_a_traceback(cli, home):
     for at in rng.sample([n for n, byte in enumerate(sound) if byte], 150):
         flipped = bytes([sound[at] ^ 1 << rng.randrange(8)])
         (home / "games.db").write_bytes(sound[:at] + flipped + sound[at + 1 :])
-        statuses |= {cli(*command).status for command in (["stats"], ["stats", "--json"], ["replay", "--json"])}
+        statuses |= {
+            cli(*command).status
+            for command in (["stats"], ["stats", "--json"], ["replay", "--json"])
+        }
     assert statuses == {0, 1}

@@ -50,7 +50,9 @@ def dqn_means(cli):
 
 
 def test_only_a_run_without_out_becomes_the_dqn(cli, home, dqn_means):
-    assert "still means the shipped model" in cli("train", "--steps", 5, *SMALL, "--out", "small").out
+    assert (
+        "still means the shipped model" in cli("train", "--steps", 5, *SMALL, "--out", "small").out
+    )
     for _ in range(2):
         ran = cli("train", "--steps", 5, *SMALL)
     assert "heuristic" in ran.out and "now means this run" in ran.out and "100%" in ran.out
@@ -63,7 +65,11 @@ def test_only_a_run_without_out_becomes_the_dqn(cli, home, dqn_means):
     assert "is in use" in cli("train", "--out", last).err
 
     listed = cli("runs", "--json").json
-    assert {run["name"]: run["is_dqn"] for run in listed} == {"small": False, first.name: False, last.name: True}
+    assert {run["name"]: run["is_dqn"] for run in listed} == {
+        "small": False,
+        first.name: False,
+        last.name: True,
+    }
     assert f"* {last.name}" in cli("runs").out
     for name, source in (("small", "your run small"), ("shipped", "shipped model")):
         assert cli("runs", "use", name).status == 0 and dqn_means() == source
@@ -168,7 +174,15 @@ def test_the_dashboard_shows_the_run():
     with Dashboard(run.training, run.method, {"greedy": 650}, console).live():
         run.train()
     assert isinstance(run.trainer, DqvTrainer)
-    for words in ("greedy 650", "playing now", "TD error", "ranking loss", "mean Q", "moves a game", "100%"):
+    for words in (
+        "greedy 650",
+        "playing now",
+        "TD error",
+        "ranking loss",
+        "mean Q",
+        "moves a game",
+        "100%",
+    ):
         assert words in console.file.getvalue()
 
 
@@ -176,12 +190,24 @@ def test_each_row_of_the_study_changes_one_thing_and_that_changes_the_network():
     assert all(len(variant.changes) <= 1 for variant in study.VARIANTS.values())
     learners = [v for v in study.VARIANTS.values() if v.method in ("dqv", "textbook")]
     agents = (study._trained(variant, 12, 1)[0] for variant in learners)
-    assert len({agent._model.arrays["layers.0.weight"].tobytes() for agent in agents}) == len(learners)
+    assert len({agent._model.arrays["layers.0.weight"].tobytes() for agent in agents}) == len(
+        learners
+    )
 
 
 def test_the_study_reruns_the_rows_asked_for(cli):
-    rows = "--variant", "Shaped-reward no network", "--variant", "dqv", "--variant", "afterstate network"
+    rows = (
+        "--variant",
+        "Shaped-reward no network",
+        "--variant",
+        "dqv",
+        "--variant",
+        "afterstate network",
+    )
     ran = cli("study", *rows, "--steps", 4, "--seeds", 1, "--games", 50, "--out", "study")
-    scores = {row["variant"]: float(row["classic"]) for row in csv.DictReader(Path("study/study.csv").read_text().splitlines())}
+    scores = {
+        row["variant"]: float(row["classic"])
+        for row in csv.DictReader(Path("study/study.csv").read_text().splitlines())
+    }
     assert scores["shaped reward, no network"] > 3_000 > scores["dqv"] > 0 and len(scores) == 3
     assert f"{scores['dqv']:,.0f}" in ran.out and Path("study/study.png").exists()

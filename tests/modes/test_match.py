@@ -2,10 +2,8 @@ import pytest
 
 from tests.helpers import played
 from tilegame.engine.deal import Dealer
-from tilegame.engine.game import Game
-from tilegame.engine.position import Move
-from tilegame.modes.versus import Opponent
 from tilegame.modes.match import Match
+from tilegame.modes.versus import Opponent
 
 
 def play_out(player, rival, rounds):

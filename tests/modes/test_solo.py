@@ -40,7 +40,9 @@ def test_a_streak_lasts_until_a_whole_day_is_missed(days, length):
 
 
 def test_a_puzzle_knows_at_once_that_it_can_no_longer_be_solved():
-    puzzle = Puzzle(position([".#########", *[".#" * 5, "#." * 5] * 4, ".#" * 5], "dot", "h5", "dot"))
+    puzzle = Puzzle(
+        position([".#########", *[".#" * 5, "#." * 5] * 4, ".#" * 5], "dot", "h5", "dot")
+    )
     puzzle.play((0, 1, 0))
     assert puzzle.outcome is None
     puzzle.play((2, 1, 2))

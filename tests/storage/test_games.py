@@ -113,7 +113,9 @@ def test_a_copy_of_the_file_has_every_move_even_while_it_is_open(games, tmp_path
 
 def test_it_uses_nothing_that_a_network_share_refuses(games, monkeypatch):
     opened, connect = [], sqlite3.connect
-    monkeypatch.setattr(database.sqlite3, "connect", lambda *a, **k: opened.append(k) or connect(*a, **k))
+    monkeypatch.setattr(
+        database.sqlite3, "connect", lambda *a, **k: opened.append(k) or connect(*a, **k)
+    )
     move(Solo.new("classic"), games)
     assert [options["uri"] for options in opened] == [False]
     assert games.query("PRAGMA journal_mode")[0][0] == "delete"
@@ -206,5 +208,7 @@ def test_the_rating_moves_and_leaving_does_not_protect_it(games):
     assert stats.rating(games, "match") == (FIRST_RATING - 100, 1)
     play_out(match, games, "heuristic", "random")
     assert stats.rating(games, "match") == (FIRST_RATING + 100, 1)
-    play_out(Match(new_dealer("classic", 2, 30), Opponent("level8"), True), games, "heuristic", "random")
+    play_out(
+        Match(new_dealer("classic", 2, 30), Opponent("level8"), True), games, "heuristic", "random"
+    )
     assert stats.rating(games, "match").games == 1 and stats.rating(games, "duel").games == 0

@@ -4,8 +4,9 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
-from tilegame.storage.resume import GameRequest
+from textual.keys import key_to_character
 
+from tilegame.modes.request import solo_request
 from tilegame.tui.app import TilegameApp
 
 
@@ -21,6 +22,10 @@ class Player:
     def game(self):
         return self.app.session.game
 
+    def ask(self, question):
+        """Of the saved games, once all that is due has been saved."""
+        return self.app.context.autosave.require(question)
+
     @property
     def text(self):
         return "\n".join(strip.text for strip in self.screen._compositor.render_strips())
@@ -32,7 +37,14 @@ class Player:
     async def press(self, *keys):
         """All at once, as a fast typist's keys arrive."""
         for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+            self.app.post_message(events.Key(key, key_to_character(key)))
+        await self.settle()
+
+    async def burst(self, *keys, click):
+        for key in keys:
+            self.app.post_message(events.Key(key, key_to_character(key)))
+        for event in (events.MouseDown, events.MouseUp):
+            self.app.post_message(event(None, *click, 0, 0, 1, False, False, False, *click))
         await self.settle()
 
     async def settle(self):
@@ -63,15 +75,15 @@ class Player:
         )
 
     def cell(self, row, col):
-        area, scale = self.screen.board.area, self.screen.scale
+        area, scale = self.screen.board.region, self.screen.scale
         return area.x + 2 + 2 * scale * col, area.y + scale * (row + 1)
 
     def slot(self, slot):
-        area = self.screen.hand.area
-        return area.x + area.width * slot // 3 + 5, area.y + 3
+        area = self.screen.hand.region
+        return area.x + 12 * self.screen.hand_scale * slot + 5, area.y + 3
 
     async def place(self, move):
-        home = ["up"] * 9 + ["left"] * 9
+        home = "shift+up", "shift+left"
         await self.press(str(move.slot + 1), *home, *"j" * move.row, *"l" * move.col, "enter")
 
     async def play_to_the_end(self):
@@ -88,9 +100,11 @@ class Player:
 
 @asynccontextmanager
 async def opened(first=None, size=(80, 24), **request):
-    async with TilegameApp(first or GameRequest(**request)).run_test(
-        size=size, notifications=False
-    ) as pilot:
-        player = Player(pilot)
-        await player.settle()
-        yield player
+    app = TilegameApp(first or solo_request(**request))
+    try:
+        async with app.run_test(size=size, notifications=False) as pilot:
+            player = Player(pilot)
+            await player.until("quit" if size[0] > 40 else "small")
+            yield player
+    finally:
+        app.context.autosave.close()

@@ -1,22 +1,30 @@
+import sqlite3
+import threading
+from contextlib import closing
+from string import ascii_letters
+
 import pytest
 
-from ai.planner.danger import danger, danger_workspace
-from tests.helpers import hand, played
+from ai.analysis.coach import SoloCoach
+from ai.analysis.verdict import percent
+from tests.helpers import hand, played, position, saved
 from tests.tui.driving import opened
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
-from tilegame.engine.position import Move
-from tilegame.modes.session import Session
-from tilegame.storage import stats
+from tilegame.errors import TilegameError
+from tilegame.modes.request import daily_request
+from tilegame.modes.solo import Solo
+from tilegame.storage import progress, stats
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import load_settings, save_settings
+from tilegame.tui.keymap import ACTIONS, Keymap
 from tilegame.tui.screens.review import ReviewScreen
 
 
-def save_game(*hands, actions=()):
-    games = SavedGames()
-    games.save(Session(Game(Dealer("classic", 1, [hand(*h.split()) for h in hands]), actions)))
-    games.close()
+def save_game(*hands, actions=(), rows=()):
+    saved(
+        Solo(Game(Dealer("classic", 1, [hand(*h.split()) for h in hands]), actions, position(rows)))
+    )
 
 
 async def test_a_game_by_keys_to_its_end_and_a_new_one():
@@ -26,9 +34,19 @@ async def test_a_game_by_keys_to_its_end_and_a_new_one():
             assert step.before.is_legal(player.screen.cursor.move)
             await player.place(step.move)
         assert player.game.position == script.position
-        for words in ("Game over", f"Score {script.position.score}", "no fit", "New game", "███"):
+        for words in (
+            "Game over",
+            f"Score {script.position.score}",
+            "no fit",
+            "Rank 1 of 1",
+            "███",
+        ):
             assert words in player.text
-        await player.click(player.find("New game"))
+        await player.until(lambda: player.app.session.accuracy)
+        assert f"Accuracy {player.ask(lambda games: games.load(1)).accuracy:.0f}%" in player.text
+        await player.until("new game")
+        await player.click(player.find("new game"))
+        await player.until(lambda: not player.game.actions)
         assert player.game.actions == [] and "Round 1" in player.text
 
 
@@ -70,7 +88,7 @@ async def test_quitting_and_coming_back_resumes():
         await player.press("n")
         await player.choose("Start a new game")
         await player.press("enter")
-        assert [entry.moves for entry in stats.history(player.app.autosave.games, 9)] == [1, 2]
+        assert [entry.moves for entry in player.ask(lambda g: stats.history(g, 9))] == [1, 2]
         await player.press("ctrl+c")
         assert not player.app.is_running
 
@@ -80,9 +98,9 @@ async def test_hints_and_undo_mark_the_game_assisted():
         assert not player.app.session.assisted
         await player.press("i")
         await player.until("again for the whole hand")
-        plan = player.screen.advice.moves
+        plan = player.screen.plan
         await player.press("i")
-        assert "▒3▒" in player.text and "assisted" in player.text
+        assert "c) " in player.text and "assisted" in player.text
         await player.press("enter", "enter", "enter")
         assert player.game.actions == [move.action for move in plan]
     async with opened(new=True) as player:
@@ -94,27 +112,98 @@ async def test_hints_and_undo_mark_the_game_assisted():
         assert player.game.position == dealt
 
 
-async def test_the_gauge_shows_the_danger_and_can_be_switched_off():
-    games, game = SavedGames(), played("random", 2)
-    game.undo()
-    games.save(Session(game)), games.close()
+async def test_the_gauge_shows_the_reviews_risk_and_can_be_switched_off():
+    game = saved(Solo(played("random", 2, 12))).game
     async with opened() as player:
-        await player.until(f"{danger(game.position.board, danger_workspace('classic')):.1%}")
+        await player.until(percent(SoloCoach("classic").advise(game.position).risk))
         await player.press("g")
-        assert "Danger" not in player.text and not load_settings().danger_gauge
+        assert "Risk" not in player.text and not load_settings().danger_gauge
+
+
+async def test_a_double_and_a_new_best_are_celebrated():
+    saved(Solo(played("random", 1, 2)))
+    save_game("v2 dot dot", rows=["#########."] * 2)
+    async with opened() as player:
+        await player.until(lambda: player.screen.rank.best)
+        await player.press("f", "enter")
+        assert "DOUBLE" in player.text and "A new best score" in player.text
+
+
+async def test_a_drop_just_past_the_edge_lands_on_the_ghost():
+    save_game("square3 dot dot")
+    async with opened() as player:
+        await player.mouse("down", player.slot(0))
+        await player.mouse("move", player.cell(9, 9))
+        await player.mouse("up", player.cell(9, 10))
+        assert player.game.actions == [77]
 
 
 async def test_only_the_first_daily_try_counts():
-    async with opened(daily=True) as player:
+    async with opened(daily_request()) as player:
+        await player.press("i")
+        assert "the one that counts" in player.text
+        await player.press("enter", "enter", "u", "escape")
         await player.play_to_the_end()
-        first, line = player.app.session, player.app.autosave.daily_result(player.app.session)
-        assert f"{first.day}: {first.game.position.score} points" in line
-        assert "tilegame daily" in player.text and not first.assisted
+        first = player.app.session
+        assert f"{first.day}: {first.scores[0]} points" in first.share_line and not first.assisted
+        await player.until(
+            lambda: "On today's hands" in player.text and "Streak: 1 day " in player.text
+        )
+        await player.press("c")
+        await player.until(lambda: player.app.clipboard == first.share_line)
+        await player.until(lambda: "dqn" in player.screen.rivals)
+        assert (
+            player.screen.rivals["greedy"]
+            == played("greedy", first.game.dealer.seed).position.score
+        )
         await player.press("u")
         assert player.game.actions == first.game.actions[:-1] and player.app.session.assisted
-    async with opened(daily=True) as player:
-        assert player.game.dealer == first.game.dealer
-        assert player.app.session.assisted and line in player.notices
+    async with opened(daily_request()) as player:
+        await player.until("This is practice")
+        assert player.game.dealer == first.game.dealer and player.app.session.assisted
+        assert (
+            player.ask(lambda games: stats.first_daily(games, player.app.session)).share_line
+            == first.share_line
+        )
+
+
+async def test_the_review_is_no_way_round_to_a_hint():
+    async with opened(daily_request()) as player:
+        await player.press("enter", "s", "enter", "t")
+        assert "marks it as assisted" in player.text
+        await player.press("down", "enter", "i", "i")
+        assert player.ask(lambda games: games.load(1)).assisted
+
+
+async def test_a_hint_in_a_second_window_marks_the_game_in_the_first():
+    mine = saved(Solo(played("greedy", 1, 2)))
+    async with opened() as player:
+        await player.press("i")
+    mine.play(mine.position().legal_moves()[0])
+    assert saved(mine).assisted and not mine.stored.is_copy
+
+
+async def test_the_clock_stops_under_a_dialog_survives_a_resume_and_ends_the_game():
+    async with opened(timed=True) as player:
+        timed = player.app.session
+        await player.until(lambda: timed.seconds_left < 179.9)
+        await player.press("enter", "m")
+        left = timed.seconds_left
+        await player.pilot.pause(0.35)
+        assert timed.seconds_left == left
+    async with opened(timed=True) as player:
+        assert left - 5 < player.app.session.seconds_left <= left + 0.01
+        player.app.session.seconds_left = 0.1
+        await player.until("Time is up")
+        await player.press("enter")
+        assert player.ask(lambda games: stats.history(games, 1))[0][2:8] == (
+            "timed",
+            "classic",
+            False,
+            "finished",
+            timed.scores[0],
+            1,
+        )
 
 
 async def test_game_over_offers_a_review():
@@ -122,7 +211,7 @@ async def test_game_over_offers_a_review():
         await player.play_to_the_end()
         await player.press("r")
         assert isinstance(player.screen, ReviewScreen)
-        await player.until("The last hand could")
+        await player.until("Accuracy")
         await player.press("escape")
         assert "Game over" in player.text
 
@@ -145,7 +234,7 @@ async def test_nothing_gets_through_a_dialog(key):
         await player.press("2", "left", "u", "i")
         await player.click((0, corner[1]))
         await player.click(corner)
-        assert player.app.game_screen.cursor.move == cursor and player.game.actions == []
+        assert player.app.screen_stack[1].cursor.move == cursor and player.game.actions == []
 
 
 async def test_the_command_palette_starts_things():
@@ -154,7 +243,7 @@ async def test_the_command_palette_starts_things():
         await player.press(*"daily")
         await player.until(lambda: "Daily game" in player.text and "Quit" not in player.text)
         await player.press("enter")
-        await player.until(lambda: player.app.session.day)
+        await player.until(lambda: player.app.session.kind == "daily")
 
 
 async def test_settings_and_keys_apply_at_once_and_persist():
@@ -164,66 +253,80 @@ async def test_settings_and_keys_apply_at_once_and_persist():
         await player.choose("Theme")
         await player.choose("ASCII")
         assert player.text.isascii() and player.app.theme == "tilegame-light"
-        await player.press("escape")
-        await player.press("m")
         await player.choose("Rebind keys")
         await player.choose("Place or choose")
         await player.press("u")
-        assert '"Undo" is now Space' in player.text
+        assert '"Undo" is now Enter' in player.text
         await player.choose("Move left")
         await player.press("a")
-        assert player.app.keymap.labels("left") == "a ←"
+        assert player.app.context.keymap.labels("left") == "a ←"
         await player.choose("Place or choose")
         await player.press("x")
     async with opened() as player:
-        await player.press("enter")
+        await player.press("space")
         assert player.game.actions == [] and "x place" in player.text and player.text.isascii()
         await player.press("x")
         assert len(player.game.actions) == 1
 
 
-async def test_play_goes_on_when_nothing_can_be_saved(home):
+async def test_keys_rebound_in_two_windows_are_both_kept_and_punctuation_works():
+    async with opened() as player:
+        save_settings(keys={"hint": "/", "undo": "f"})
+        player.app.context.rebind("new", "z")
+        await player.press("slash")
+        assert player.app.session.assisted
+        await player.press("enter", "f")
+        assert player.game.actions == []
+    assert load_settings().keys == {"hint": "/", "undo": "f", "new": "z"}
+
+
+def test_every_action_has_a_key_that_is_no_letter_and_own_keys_must_not_clash():
+    assert all(set(action.keys.split(",")) - set(ascii_letters) for action in ACTIONS.values())
+    with pytest.raises(TilegameError, match="cannot be both"):
+        Keymap({"hint": "x", "undo": "x"})
+
+
+async def test_keys_typed_ahead_reach_the_screens_that_they_open():
+    async with opened() as player:
+        await player.press("enter", "m", *["down"] * 6, "enter", "x", "x", "escape", "enter")
+        await player.until(lambda: len(player.game.actions) == 2)
+        assert player.ask(progress.solver_board).rows[0] == "##........"
+
+
+async def test_typing_and_a_click_in_one_burst_in_the_palette():
+    async with opened() as player:
+        await player.press("ctrl+p")
+        point = player.find("Puzzles")
+        await player.burst(*"quit", click=point)
+        assert player.app.is_running and player.app.return_code is None
+
+
+async def test_a_game_whose_save_failed_is_saved_with_the_next_one(home):
     home.write_text("a file where the folder should be")
     async with opened() as player:
-        await player.press("enter", "enter", "g")
-        assert len(player.game.actions) == 2
-        assert "You can play on" in player.notices and str(home) in player.notices
-
-
-async def test_a_match_is_answered_move_for_move_and_resumes():
-    save_settings(animations=False)
-    rivals = played("greedy", 4).actions
-    async with opened(opponent="greedy", rounds=2, seed=4) as player:
-        match = player.app.session.match
-        await player.press("enter", "u", "i")
-        assert "No hints in a match" in player.text
-        await player.press("enter", "enter")
-        await player.until(lambda: len(match.rival.actions) == 3)
-        assert match.rival.actions == rivals[:3] and not match.rival_may_move
-    async with opened() as player:
-        match = player.app.session.match
-        await player.press(*["enter"] * 5)
-        await player.until(lambda: match.result)
-        assert len(match.player.actions) == 6 and match.rival.actions == rivals[:6]
-        assert f"{match.player.position.score} to {match.rival.position.score}" in player.text
-
-
-async def test_the_ladder_starts_a_match_and_shows_its_result():
-    save_settings(animations=False)
-    async with opened() as player:
-        await player.press("m")
-        await player.choose("Play an opponent")
-        await player.choose("planner")
         await player.play_to_the_end()
-        await player.until("You lose")
-        assert len(player.app.session.match.rival.actions) == 90
-        await player.press("m")
-        await player.choose("Play an opponent")
-        assert "0 won, 0 tied, 1 lost" in player.text
+        await player.until(
+            lambda: "You can play on" in player.notices and str(home) in player.notices
+        )
+        await player.press("n")
+        player.ask(lambda _: home.unlink())
+        await player.press("enter")
+        assert [e.status for e in player.ask(lambda games: stats.history(games, 9))] == [
+            "playing",
+            "finished",
+        ]
 
 
-async def test_a_failing_opponent_is_reported(tmp_path):
-    (tmp_path / "cheat.py").write_text("class Cheat:\n  def choose(self, p): return 0, 10, 10")
-    async with opened(opponent="cheat:Cheat") as player:
-        await player.place(Move(0, 0, 0))
-        await player.until("made an illegal move in round 1")
+async def test_a_locked_database_never_holds_up_a_move(home, monkeypatch):
+    threads, save_row = set(), SavedGames.save_row
+    monkeypatch.setattr(
+        SavedGames, "save_row", lambda *a: threads.add(threading.current_thread()) or save_row(*a)
+    )
+    async with opened() as player:
+        with closing(sqlite3.connect(home / "games.db", 30)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            await player.press("enter", "enter")
+            await player.until(lambda: "locked" in player.notices)
+    assert threads and threading.main_thread() not in threads
+    with closing(SavedGames()) as games:
+        assert len(games.load(1).game.actions) == 2

@@ -1,71 +1,89 @@
 import random
 
 import pytest
-from tilegame.storage.resume import GameRequest
+from textual import events
 
-from ai.registry import build_agent
-from tests.helpers import played
+from ai.analysis.review import Review
+from ai.registry.agents import build_agent
+from tests.helpers import CHECKERED, duelled, played, position, saved
 from tests.tui.driving import opened
-from tilegame.modes.session import Session
+from tilegame.modes.puzzle import solution
+from tilegame.modes.request import daily_request, solo_request, versus_request
+from tilegame.modes.solo import Solo
+from tilegame.modes.versus import Opponent
 from tilegame.records import load_record
-from tilegame.storage.games import SavedGames
+from tilegame.storage import progress
 from tilegame.storage.settings import save_settings
 from tilegame.tui.keymap import ACTIONS
+from tilegame.tui.screens.puzzle import PuzzleScreen
 from tilegame.tui.screens.review import ReviewScreen
 from tilegame.tui.screens.solve import SolveScreen
 from tilegame.tui.screens.stats import StatsScreen
-from tilegame.tui.screens.watch import WatchScreen
+from tilegame.tui.screens.watch import RaceScreen
+from tilegame.tui.screens.watch_duel import DuelWatchScreen
 
 
-def watching(*names):
-    def screen():
-        made = WatchScreen(names, lambda: [build_agent(name) for name in names], "classic", 1)
+def watching(*names, duel=False):
+    def screen(context):
+        def build():
+            return [build_agent(name) for name in names]
+
+        if duel:
+            made = DuelWatchScreen(context, build, "classic", 1, 10)
+        else:
+            made = RaceScreen(context, len(names), build, "classic", 1)
         made.playback.paused = True
         return made
 
     return screen
 
 
+def reviewing(game, name="game", opponent=None):
+    return lambda context: ReviewScreen(context, Review(game, opponent), name)
+
+
 def fill_history():
-    games = SavedGames()
-    for seed in range(30):
-        games.save(Session(played("random", seed, 5 if seed == 29 else None)))
-    games.close()
+    saved(*(Solo(played("random", seed, 5 if seed == 29 else None)) for seed in range(30)))
 
 
 async def test_two_agents_race_on_the_same_hands():
     async with opened(watching("dqn", "bandit")) as player:
         await player.until("shipped model")
         await player.press("right", "right", "right", "v")
-        await player.until(lambda: player.screen.shown.runners[0].q_values)
-        dqn, bandit = player.screen.shown.runners
+        await player.until(lambda: player.screen.shown.snapshot[0].position.round == 2)
+        dqn, bandit = player.screen.shown.snapshot
         assert (
             dqn.position == played("dqn", 1, 3).position
             and bandit.position.hand == dqn.position.hand
         )
-        for words in (
-            "paused",
-            "Best Q-value",
-            "9 ",
-            "pulls mean bonus",
-            "explores: ",
-            "heuristic",
-        ):
+        for words in ("paused", "Where it wants the", "9 is best", "█ mean ░ bonus", "explores: "):
             assert words in player.text
         await player.press("n")
         await player.until("game 2")
-        await player.press(*["plus"] * 9, "space")
-        await player.until(lambda: player.screen.shown.runners[1].games >= 3)
-        assert "flat out" in player.text and player.screen.shown.runners[0].mean > 100
+        await player.press(*["add"] * 9, "space")
+        await player.until(lambda: "flat out" in player.text and "★" in player.text)
+
+
+async def test_three_agents_use_a_large_terminal():
+    async with opened(watching("random", "greedy", "first-fit"), size=(120, 40)) as player:
+        await player.until("greedy")
+        drawn = player.text.splitlines()
+        assert sum(map(bool, map(str.strip, drawn))) > 35 and "▄▄▄▄▄ " * 10 in player.text
 
 
 async def test_watch_shows_the_planners_plan_and_then_follows_it():
     async with opened(watching("planner")) as player:
         await player.press("v")
-        await player.until("▒3▒")
-        plan = player.screen.shown.runners[0].plan
+        await player.until("c) ")
+        plan = player.screen.shown.snapshot[0].explanation.plan
         await player.press("right")
-        await player.until(lambda: player.screen.shown.runners[0].plan == plan[1:])
+        await player.until(lambda: player.screen.shown.snapshot[0].explanation.plan == plan[1:])
+
+
+async def test_watch_shows_a_duel():
+    async with opened(watching("greedy", "random", duel=True)) as player:
+        await player.press("right", "n", "n")
+        await player.until("greedy: 2 won")
 
 
 async def test_watch_reports_an_agent_that_raises(tmp_path):
@@ -80,19 +98,20 @@ async def test_watch_reports_an_agent_that_raises(tmp_path):
 
 async def test_review_steps_scrubs_and_tries_again():
     game = played("greedy", 2)
-    async with opened(lambda: ReviewScreen(game, "[b]é.json")) as player:
+    async with opened(reviewing(game, "[b]é.json")) as player:
         review = player.screen
-        await player.until(lambda: review.judged)
+        await player.until(lambda: review.review.done)
+        await player.until("What cost most")
         assert "[b]é.json" in player.text and "▼" in player.text
         await player.press("home", "right", "right", "left")
         assert "Move 2 of" in player.text
         await player.press("space")
         await player.until(lambda: review.index > 1)
         await player.press("space")
-        await player.click((40, review.graph.area.y + 2))
+        await player.click((40, review.graph.region.y + 2))
         assert abs(review.index - len(game.actions) / 2) < 4
         await player.press("home", "w")
-        await player.until("The planner plays")
+        await player.until("Better: ")
         assert review.index == review.review.worst_moves[0]
         await player.press("t")
         assert player.game.position == game.position_after(review.index)
@@ -103,20 +122,20 @@ async def test_stats_reviews_exports_and_continues(tmp_path):
     fill_history()
     async with opened(new=True) as player:
         await player.press("s")
-        assert "Games stored: 30" in player.text and "tallest scored" in player.text
+        assert "Games stored: 30" in player.text
         await player.press("end", "e", "e")
         for name in ("tilegame-1.json", "tilegame-1-2.json"):
             assert load_record(tmp_path / name).position.score == played("random", 0).position.score
         await player.press("enter")
         assert "Review · game 1" in player.text
-        await player.press("escape")
+        await player.press("escape", "tab")
+        await player.until("Biggest clear")
         await player.press("tab")
         assert str(max(played("random", seed).position.score for seed in range(29))) in player.text
-        await player.press("tab", "tab", "enter")
+        await player.press("tab", "tab", "tab", "home", "enter")
         await player.press("left")
-        await player.until(lambda: player.screen.advice)
-        assert "keeps quiet" in player.text and "1 1" not in player.text
-        assert player.screen.game.dealer.seed is None
+        await player.until(lambda: player.screen.review.done)
+        assert "keeps quiet" in player.text and len(player.screen.review.verdicts) == 3
         await player.press("escape")
         await player.press("c")
         assert player.game.actions == played("random", 29, 5).actions
@@ -125,29 +144,74 @@ async def test_stats_reviews_exports_and_continues(tmp_path):
 async def test_the_solver_plans_applies_and_takes_the_next_hand():
     async with opened(SolveScreen) as player:
         await player.mouse("down", player.cell(0, 0))
-        for col in range(1, 10):
-            await player.mouse("move", player.cell(0, col))
-        assert "Row 0 is already full" in player.text
+        await player.mouse("move", player.cell(0, 9))
+        assert "All of row A" in player.text
         await player.mouse("up", player.cell(0, 9))
         await player.press("space")
         assert player.screen.position.rows[0] == "#########."
-        await player.click(player.screen.gallery.area.offset)
+        await player.click(player.screen.gallery.region.offset)
         await player.press("right", "enter", "enter")
         assert list(map(str, player.screen.position.pieces)) == ["dot", "h2", "h2"]
-        await player.until("▒3▒")
+        await player.until("c) ")
         await player.press("enter", "a")
         assert player.screen.position.score == 15 and "Pick the next" in player.text
         await player.press("u", "u")
         assert player.screen.position.rows[0] == "#########."
 
 
+async def test_a_board_is_pasted_typed_or_inverted_and_kept():
+    async with opened(SolveScreen) as player:
+        await player.press("x", "full_stop", "x", "slash", *"x" * 9, "0", "slash", "x")
+        assert player.screen.position.rows[:3] == ["#.#.......", "#########.", "#........."]
+        player.app.post_message(events.Paste("\r".join(CHECKERED)))
+        await player.press("i")
+    async with opened(SolveScreen) as player:
+        assert player.screen.position.rows == CHECKERED[::-1]
+
+
+async def test_a_puzzle_is_failed_retried_solved_and_remembered():
+    async with opened(PuzzleScreen) as player:
+        await player.until("Puzzle 1")
+        await player.press("a", "enter", "enter", "enter", "n")
+        await player.until("Puzzle 2")
+        await player.play_to_the_end()
+        assert "can no longer be placed" in player.text
+        await player.press("t")
+        for move in solution(player.screen.position):
+            await player.place(move)
+        assert "Solved!" in player.text and player.ask(progress.solved_numbers) == {2}
+
+
+async def test_a_blunder_comes_back_until_it_is_solved():
+    start = position([".#.#.#....", "#.#.#.#...", ".#.#.#....", *CHECKERED[2:9]], "dot", "square3")
+    saved(Solo.new("classic", start=start))
+    async with opened() as player:
+        await player.place(start.legal_moves()[0]._replace(row=1, col=8))
+        await player.until(lambda: player.ask(progress.unsolved_blunders))
+    for title in ("from your own game", "Puzzle 1"):
+        async with opened(PuzzleScreen) as player:
+            await player.until(title)
+            await player.press(*["i", "enter"] * 3)
+            assert "Solved!" in player.text
+
+
 SCREENS = {
-    "solo": GameRequest(seed=1),
-    "match": GameRequest("greedy", seed=1),
-    "watch": watching("dqn", "bandit"),
-    "review": lambda: ReviewScreen(played("random", 1), "game"),
-    "empty review": lambda: ReviewScreen(played("random", 1, 0), "game"),
-    "stats": lambda: StatsScreen(SavedGames()),
+    "solo": solo_request(seed=1),
+    "timed": solo_request(timed=True, fair=True),
+    "daily": daily_request(),
+    "match": versus_request("match", Opponent("greedy"), 3),
+    "duel": versus_request("duel", Opponent("level2"), 2),
+    "duel for two": versus_request("duel", Opponent("human")),
+    "puzzle": PuzzleScreen,
+    "watch": watching("dqn", "bandit", "planner"),
+    "watch a duel": watching("greedy", "random", duel=True),
+    "review": lambda context: reviewing(played("random", 1))(context),
+    "match review": lambda context: reviewing(played("random", 1), opponent=played("greedy", 1, 9))(
+        context
+    ),
+    "duel review": lambda context: reviewing(duelled("random", "random", 1, 2))(context),
+    "empty review": lambda context: reviewing(played("random", 1, 0))(context),
+    "stats": StatsScreen,
     "solve": SolveScreen,
 }
 KEYS = [key for name, action in ACTIONS.items() if name != "quit" for key in action.keys.split(",")]
@@ -155,15 +219,17 @@ SIZES = [(80, 24), (80, 24), (80, 23), (61, 17), (120, 40), (200, 60), (20, 5), 
 
 
 @pytest.mark.parametrize("name", SCREENS)
-async def test_random_keys_clicks_and_resizes_never_crash(name, monkeypatch):
-    rng = random.Random(name)
+@pytest.mark.parametrize("plain", [False, True])
+async def test_random_keys_clicks_and_resizes_never_crash(name, plain, monkeypatch):
+    rng = random.Random(f"{name} {plain}")
     fill_history()
-    save_settings(ascii=rng.random() < 0.3)
-    if rng.random() < 0.4:
+    save_settings(ascii=plain, animations=not plain)
+    if plain:
         monkeypatch.setenv("NO_COLOR", "1")
     async with opened(SCREENS[name]) as player:
+        assert player.text.isascii() == plain
         monkeypatch.setattr(player.app, "exit", lambda: None)  # the menu has a Quit
-        for _ in range(70):
+        for _ in range(20):
             roll, (width, height) = rng.random(), player.app.size
             if roll < 0.1:
                 await player.pilot.resize_terminal(*rng.choice(SIZES))
@@ -171,5 +237,5 @@ async def test_random_keys_clicks_and_resizes_never_crash(name, monkeypatch):
                 for kind in rng.choices(["down", "move", "up"], k=2):
                     await player.mouse(kind, (rng.randrange(width), rng.randrange(height)))
             else:
-                await player.press(*rng.choices([*KEYS, "enter", "escape", "ctrl+p"], k=4))
+                await player.press(*rng.choices([*KEYS, "enter", "escape", "ctrl+p"], k=8))
         assert player.app.is_running and player.app.return_code is None

@@ -85,7 +85,10 @@ def main_menu(screen: GameScreen) -> ChoiceDialog:
 
 def command_palette(screen: GameScreen) -> CommandPalette:
     context = screen.context
-    own = [Choice(ACTIONS[name].meaning, partial(screen.perform, name)) for name in screen.PALETTE_ACTIONS]
+    own = [
+        Choice(ACTIONS[name].meaning, partial(screen.perform, name))
+        for name in screen.PALETTE_ACTIONS
+    ]
     choices = *_main_choices(screen), *own, *_new_games(context), *_settings(context)
     return CommandPalette(context, [choice._replace(stays_open=False) for choice in choices])
 

@@ -12,21 +12,77 @@ ONE_GAP = [".#.#.#....", "#.#.#.#...", ".#.#.#....", *CHECKERED[2:9]]
 TWO_GAPS = [".#.#.#....", "#.#.#.#...", ".#.#.#....", "#.#.#.#...", *CHECKERED[3:9]]
 SOLO = {
     "missed line": ([NEARLY], "h2", [(0, 5, 5)], [(0, 0, 8)], "misses row A", range(10)),
-    "no room": (ONE_GAP, "dot", [(0, 1, 8)], [(0, 0, 0)], "leaves no room for the 3×3", [7, 8, 9, 17, 18, 19, 27, 28, 29]),
-    "hole": (["..........", "#........."], "h2", [(0, 0, 1)], [(0, 0, 0)], "a single cell, A1", [0]),
-    "stuck": (ONE_GAP, "dot square3", [(0, 1, 8)], [(0, 0, 0), (1, 0, 7)], "no way to place the 3×3", [18]),
-    "lost line": (["######...."], "h2 h2", [(0, 5, 0), (1, 6, 0)], [(0, 0, 6), (1, 0, 8)], "gives up row A", range(10)),
-    "less room": (TWO_GAPS, "dot", [(0, 3, 8)], [(0, 0, 0)], "1 place for the 3×3, not 2", [37, 38, 39]),
+    "no room": (
+        ONE_GAP,
+        "dot",
+        [(0, 1, 8)],
+        [(0, 0, 0)],
+        "leaves no room for the 3×3",
+        [7, 8, 9, 17, 18, 19, 27, 28, 29],
+    ),
+    "hole": (
+        ["..........", "#........."],
+        "h2",
+        [(0, 0, 1)],
+        [(0, 0, 0)],
+        "a single cell, A1",
+        [0],
+    ),
+    "stuck": (
+        ONE_GAP,
+        "dot square3",
+        [(0, 1, 8)],
+        [(0, 0, 0), (1, 0, 7)],
+        "no way to place the 3×3",
+        [18],
+    ),
+    "lost line": (
+        ["######...."],
+        "h2 h2",
+        [(0, 5, 0), (1, 6, 0)],
+        [(0, 0, 6), (1, 0, 8)],
+        "gives up row A",
+        range(10),
+    ),
+    "less room": (
+        TWO_GAPS,
+        "dot",
+        [(0, 3, 8)],
+        [(0, 0, 0)],
+        "1 place for the 3×3, not 2",
+        [37, 38, 39],
+    ),
     "ragged": ([], "dot", [(0, 0, 4)], [(0, 0, 0)], "ragged", [3, 5, 14]),
-    "early clear": (["#########."] * 2, "dot v2", [(0, 0, 9), (1, 0, 9)], [(1, 0, 9), (0, 5, 5)], "splits up row A and row B", range(20)),
+    "early clear": (
+        ["#########."] * 2,
+        "dot v2",
+        [(0, 0, 9), (1, 0, 9)],
+        [(1, 0, 9), (0, 5, 5)],
+        "splits up row A and row B",
+        range(20),
+    ),
 }
-SOLO["order"] = (["...#######", *CHECKERED[1:]], "h2 h3", [(0, 0, 0)], [(1, 0, 0), (0, 0, 0)], "the flat 3-bar can go first", [0, 1, 2])
+SOLO["order"] = (
+    ["...#######", *CHECKERED[1:]],
+    "h2 h3",
+    [(0, 0, 0)],
+    [(1, 0, 0), (0, 0, 0)],
+    "the flat 3-bar can go first",
+    [0, 1, 2],
+)
 DUEL = {
     "missed line": ([NEARLY], "h2", "h5", (0, 5, 5), (0, 0, 8), "misses row A"),
     "gift": (["######...."], "h2", "h2", (0, 0, 6), (0, 5, 5), "lets the opponent clear row A"),
     "stuck": (ONE_GAP, "dot square3", "h5", (0, 1, 8), (0, 0, 0), "your own 3×3"),
     "no block": (ONE_GAP, "dot", "square3", (0, 0, 0), (0, 1, 8), "the opponent's 3×3"),
-    "lost line": (["######...."], "h2 h2", "square3", (0, 5, 5), (0, 0, 6), "does not set up row A"),
+    "lost line": (
+        ["######...."],
+        "h2 h2",
+        "square3",
+        (0, 5, 5),
+        (0, 0, 6),
+        "does not set up row A",
+    ),
 }
 
 

@@ -26,7 +26,11 @@ def test_it_blames_the_move_that_lost_a_placeable_hand():
         game = played("random", seed)
         review, start = judged(game), game.position_after(len(game.actions) // 3 * 3)
         placeable = referee.can_place_all(referee.grid_of(start.rows), list(map(str, start.pieces)))
-        assert placeable == any(review.verdicts[n].fatal for n in review.worst_moves) == bool(review.blunders)
+        assert (
+            placeable
+            == any(review.verdicts[n].fatal for n in review.worst_moves)
+            == bool(review.blunders)
+        )
         fatal_games += placeable
     assert fatal_games
 
@@ -66,7 +70,11 @@ def test_the_risk_that_it_states_is_what_happens():
 
 
 def test_the_measured_risk_is_that_of_the_heuristics_real_games():
-    start, lost, agent = played("random", 3, 12).position._replace(hand=0, round=1), 0, ai.make_agent("heuristic")
+    start, lost, agent = (
+        played("random", 3, 12).position._replace(hand=0, round=1),
+        0,
+        ai.make_agent("heuristic"),
+    )
     for seed in range(600):
         game = Game(Dealer("classic", seed, last_round=5), (), start)
         while not game.over:
@@ -85,7 +93,12 @@ def test_the_last_hand_of_a_match_is_judged_by_points_alone():
 
 
 def test_where_the_lead_was_lost():
-    assert [lead_lost(leads) for leads in ([1, -1, 0, -2, -1], [-1], [-1, 0], [])] == [3, 0, None, None]
+    assert [lead_lost(leads) for leads in ([1, -1, 0, -2, -1], [-1], [-1, 0], [])] == [
+        3,
+        0,
+        None,
+        None,
+    ]
 
 
 def test_a_duel_is_judged_by_its_search():
@@ -112,6 +125,8 @@ def test_a_puzzle_has_few_solutions_and_they_need_a_clear(number):
 
 
 def test_puzzles_never_change_and_get_harder():
-    assert str(puzzle(5).pieces) == "PIECES"
-    first_moves = [fmean(len(puzzle(n).legal_moves()) for n in range(low, low + 10)) for low in (1, 45, 91)]
+    assert str(puzzle(5).pieces) == "(square2, square3, square3)"
+    first_moves = [
+        fmean(len(puzzle(n).legal_moves()) for n in range(low, low + 10)) for low in (1, 45, 91)
+    ]
     assert first_moves == sorted(first_moves)

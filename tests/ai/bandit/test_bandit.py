@@ -1,8 +1,8 @@
 import math
+from statistics import fmean, stdev
 
 import pytest
 
-from statistics import fmean, stdev
 import ai
 from ai.bandit.policies import (
     EPSILON_GREEDY,

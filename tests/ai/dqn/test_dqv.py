@@ -22,7 +22,9 @@ PLAIN = {"sort_hand": False, "turn_board": False, "elbow_top_left": False}
 
 def trainer(**changes):
     torch.set_num_threads(1)
-    return DqvTrainer(DqvSettings(**{"seed": 1, "batch": 128, "games": 64, "buffer": 8_192} | changes))
+    return DqvTrainer(
+        DqvSettings(**{"seed": 1, "batch": 128, "games": 64, "buffer": 8_192} | changes)
+    )
 
 
 def packed(*positions):

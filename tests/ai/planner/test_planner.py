@@ -16,10 +16,8 @@ from ai.planner.ntuple import TABLE_SIZE, NTupleNetwork
 from ai.registry.agents import AgentOptions, build_agent
 from tests import referee
 from tests.helpers import hand, played, position, random_rows
-from tilegame.engine.deal import Dealer, piece_chances
-from tilegame.engine.game import Game
+from tilegame.engine.deal import piece_chances
 from tilegame.engine.pieces import PIECES
-from tilegame.engine.position import Move
 
 CHECKERED = ["#." * 5, ".#" * 5] * 5
 
@@ -39,9 +37,7 @@ def plan_for(request):
     if request.param == "coach":
         coach = SoloCoach("classic")
         return lambda start: coach.advise(start).moves
-    agent = build_agent(
-        "planner", AgentOptions(rounds=30 if request.param == "match" else None)
-    )
+    agent = build_agent("planner", AgentOptions(rounds=30 if request.param == "match" else None))
     return lambda start: moves_of(agent.decide(start))
 
 

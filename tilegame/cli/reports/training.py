@@ -29,9 +29,7 @@ def run_all(builders: Sequence[Callable[[], Run]]) -> None:
         path = run.training.folder.path
         whole = path.parent if len(builders) > 1 else path
         if run.training.progress.finished:
-            say(
-                f"The run in {path} has already finished."
-            )
+            say(f"The run in {path} has already finished.")
         else:
             _train(run, whole)
         _print_final_test(run)

@@ -166,7 +166,9 @@ class GameScreen(Screen[None]):
             [*self.key_hints(), *map(hint, ("menu", "help", "quit"))],
             self.context.keymap.label,
         )
-        while sum(len(f" {label(*keys)} {meaning}") for meaning, keys in hints) > self.app.size.width:
+        while (
+            sum(len(f" {label(*keys)} {meaning}") for meaning, keys in hints) > self.app.size.width
+        ):
             hints.pop(0)
         return hints
 

@@ -31,7 +31,9 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
         self._maker, self._number, self._plan = self.worker(), number, list[Move]()
         self._saw_answer, self._start = False, Position()
         self._solved = context.autosave.ask(progress.solved_numbers, set[int]())
-        self._blunders = [] if number else context.autosave.ask(progress.unsolved_blunders, list[Position]())
+        self._blunders = (
+            [] if number else context.autosave.ask(progress.unsolved_blunders, list[Position]())
+        )
 
     def side_parts(self) -> ComposeResult:
         yield from (self.hand, self.canvas(self._paint_status, "status"))

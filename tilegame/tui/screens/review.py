@@ -217,7 +217,9 @@ points. Accuracy is 100% if every move is the best."""
         lines = wrapped(
             f"{_GRADES[verdict.grade]}: {describe(position, played)}.{why}", width, colour, True
         )
-        plan = ", then ".join(describe(position, move) for move in (verdict.best_move, *verdict.then))
+        plan = ", then ".join(
+            describe(position, move) for move in (verdict.best_move, *verdict.then)
+        )
         better = f"Better: {plan}. " * (verdict.grade not in ("best", "forced"))
         if verdict.risk is not None and verdict.best_risk is not None:
             figures = f"Risk {percent(verdict.risk)} ({risk_in_words(verdict.risk)})"

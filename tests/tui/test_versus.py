@@ -1,0 +1,87 @@
+import pytest
+
+from tests.helpers import played
+from tests.tui.driving import opened
+from tilegame.engine.position import Move
+from tilegame.modes.request import versus_request
+from tilegame.modes.versus import Opponent
+from tilegame.storage import stats
+from tilegame.storage.settings import save_settings
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(home):
+    save_settings(animations=False)
+
+
+async def test_a_match_is_answered_move_for_move_and_resumes():
+    theirs = played("greedy", 4).actions
+    async with opened(versus_request("match", Opponent("greedy"), 2, seed=4)) as player:
+        match = player.app.session
+        await player.press("enter", "u", "i")
+        assert "No hints in a match" in player.text
+        await player.press("enter", "enter")
+        await player.until(lambda: len(match.actions[1]) == 3)
+        assert match.actions[1] == theirs[:3] and "Last round" in player.text
+    async with opened() as player:
+        match = player.app.session
+        await player.press(*["enter"] * 3)
+        await player.until("Rematch")
+        assert len(match.actions[0]) == 6 and match.actions[1] == theirs[:6]
+        assert "{} to {}".format(*match.scores) in player.text and "rating" not in player.text
+        await player.press("r")
+        await player.until("Opponent")
+
+
+async def test_the_picker_starts_a_rated_match_and_shows_its_result():
+    async with opened() as player:
+        await player.press("m")
+        await player.choose("Match")
+        assert "> level1" in player.text
+        await player.choose("level3")
+        await player.play_to_the_end()
+        await player.until("Your match rating: 800 →")
+        rating = player.ask(lambda games: stats.rating(games, "match"))
+        assert "You lose" in player.text and f"→ {rating.value} (-" in player.text
+        await player.press("n", "m")
+        assert player.app.session.opponent == "level3" and not player.game.actions
+        await player.choose("Match")
+        assert "0 won, 0 tied, 1 lost" in player.text
+
+
+async def test_a_duel_by_keys_and_by_mouse_is_taught_saved_and_finished():
+    async with opened(versus_request("duel", Opponent("level4"), 2)) as player:
+        await player.until("You share the board")
+        await player.click(player.slot(1))
+        await player.click(player.cell(4, 4))
+        await player.until(lambda: len(player.game.actions) == 2)
+        assert (
+            player.game.turns[0].move.slot == 1 and "level4: " in player.text and "●" in player.text
+        )
+    async with opened() as player:
+        while not player.game.over:
+            await player.until(lambda: player.screen.may_place or player.game.over)
+            await player.press("f", "enter")
+        await player.until("Rematch")
+        assert (
+            player.ask(lambda games: stats.history(games, 1))[0].rival_score
+            == player.game.state.scores[1]
+        )
+
+
+async def test_two_people_take_turns():
+    async with opened(versus_request("duel", Opponent("human"), 1)) as player:
+        await player.press("enter")
+        assert "Player 2  ◀ to move" in player.text
+        await player.play_to_the_end()
+        assert [turn.player for turn in player.game.turns] == [0, 1] * 3 and "tie" in player.text
+
+
+@pytest.mark.parametrize("kind", ["match", "duel"])
+async def test_a_failing_opponent_is_reported(tmp_path, kind):
+    (tmp_path / f"cheat_{kind}.py").write_text(
+        "class Cheat:\n  def choose(self, p): return 0, 10, 10"
+    )
+    async with opened(versus_request(kind, Opponent(f"cheat_{kind}:Cheat"))) as player:
+        await player.place(Move(0, 0, 0))
+        await player.until("made an illegal move in round 1")
