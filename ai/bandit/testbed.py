@@ -36,7 +36,7 @@ class Outcome:
 
 @jitable
 def _payout(mean: float, sigma: float, key: int) -> float:
-    return mean + sigma * normal_pair(key)[0] if sigma else float(uniform(key) < mean)
+    return mean + sigma * normal_pair(key)[0] if sigma else 1.0 * (uniform(key) < mean)
 
 
 @kernel

@@ -26,6 +26,7 @@ class DqnSettings(RunSettings):
     epsilon_start: float = setting(1.0, "ε, the chance of a random move, at the start.", (0, 1))
     epsilon_end: float = setting(0.01, "ε once it has fallen.", (0, 1))
     epsilon_decay: float = setting(0.05, "The share of the run over which ε falls.", (1e-6, 1))
+    momentum: float = setting(0.9, "The share of each step carried into the next.", (0, 0.999))
     replay: bool = setting(True, "Learn from random past moves, and not only from the newest.")
 
     def __post_init__(self) -> None:
@@ -49,7 +50,6 @@ class DqvSettings(DqnSettings):
     batch: int = setting(512, _BATCH, _COUNT)
     games: int = setting(128, _GAMES, _COUNT)
     buffer: int = setting(262_144, _BUFFER, (2, 2_000_000))
-    momentum: float = setting(0.9, "The share of each step carried into the next.", (0, 0.999))
     weight_decay: float = setting(0.1, "Times the step size, how fast weights shrink.", (0, 100))
     activation: str = setting("silu", "Of the hidden layers.", choices=("silu", "relu"))
     critic_boards: int = setting(24, "Boards that the critic learns from an update.", (1, 100_000))
@@ -68,7 +68,7 @@ class DqvSettings(DqnSettings):
 @dataclass(frozen=True, kw_only=True)
 class TextbookSettings(DqnSettings):
     gamma: float = setting(0.9, _GAMMA, (0, 0.999))
-    learning_rate: float = setting(0.001, _LEARNING_RATE, _RATE)
+    learning_rate: float = setting(0.0002, _LEARNING_RATE, _RATE)
     batch: int = setting(256, _BATCH, _COUNT)
     games: int = setting(128, _GAMES, _COUNT)
     buffer: int = setting(65_536, _BUFFER, (2, 500_000))
@@ -77,7 +77,7 @@ class TextbookSettings(DqnSettings):
         0.01, "τ: how far the target network follows each update. 1 is no lag.", (1e-6, 1)
     )
     double: bool = setting(True, "Double DQN: one network picks the next move, the other rates it.")
-    n_step: int = setting(3, "How many real rewards come before the estimated rest.", (1, 100))
+    n_step: int = setting(1, "How many real rewards come before the estimated rest.", (1, 100))
     mask_target: bool = setting(True, "Leave illegal moves out of the next state's value.")
 
     def __post_init__(self) -> None:

@@ -94,7 +94,7 @@ class TextbookLearner:
         self.state, self.legal = torch.as_tensor(state), torch.as_tensor(info["action_mask"])
         self.network = q_network(settings.hidden).to(device)
         self.target_network = copy.deepcopy(self.network).requires_grad_(False)
-        self.optimiser = torch.optim.RMSprop(self.network.parameters())
+        self.optimiser = torch.optim.RMSprop(self.network.parameters(), momentum=settings.momentum)
         self.buffer = ReplayBuffer(
             settings.buffer // settings.games + settings.n_step, settings.games
         )

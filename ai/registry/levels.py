@@ -51,13 +51,13 @@ def _untaught(depth: int, oversight: float = 0.0) -> dict[str, float]:
 
 
 LEVELS = {
-    "level1": Level("a beginner", MatchSkill(noise=6.2), _untaught(1, oversight=0.6)),
-    "level2": Level("a casual player", MatchSkill(noise=3.8), _untaught(1, oversight=0.33)),
-    "level3": Level("a careful player", MatchSkill(noise=2), _untaught(1)),
-    "level4": Level("plans a little", MatchSkill(width=1, ambition=0.3), _untaught(2, 0.35)),
-    "level5": Level("plans ahead", MatchSkill(width=1, ambition=0.47), _untaught(2)),
-    "level6": Level("a strong player", MatchSkill(width=1, ambition=0.7), {"nodes": 6_000}),
-    "level7": Level("an expert", MatchSkill(width=2, ambition=0.8), {"nodes": 200_000}),
+    "level1": Level("a beginner", MatchSkill(noise=5.8), _untaught(1, oversight=0.6)),
+    "level2": Level("a casual player", MatchSkill(noise=3.1), _untaught(1, oversight=0.33)),
+    "level3": Level("a careful player", MatchSkill(width=1, ambition=0.25), _untaught(1)),
+    "level4": Level("plans a little", MatchSkill(width=1, ambition=0.48), _untaught(2, 0.35)),
+    "level5": Level("plans ahead", MatchSkill(width=1, ambition=0.63), _untaught(2)),
+    "level6": Level("a strong player", MatchSkill(width=2, ambition=0.74), {"nodes": 6_000}),
+    "level7": Level("an expert", MatchSkill(width=2), {"nodes": 200_000}),
     "level8": Level("our best", MatchSkill(), {}),
 }
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from ai.core.weights import Weights, load_weights, shipped_model
+from ai.core.weights import Weights, shipped_model
+from ai.dqn.model import load_model
 from tilegame.cli.commands import evaluate
 
 
@@ -45,7 +46,7 @@ def test_the_heat_map_shows_where_pieces_go(cli):
         ("return 0, 0, 10", "illegal move in round 1"),
         ("return 'left'", "returned 'left'"),
         ("yield 0, 0, 0", "returned <generator"),
-        ("return position.after((0, 0, 0)) and position.legal_moves()[0].action", "overlaps"),
+        ("return position.after((0, 0, 0)) and position.legal_moves()[0].action", "no piece in slot 0"),
         ("return position.legal_moves()[0].action", None),
         ("raise SystemExit", "SystemExit"),
         ("return position.legal_moves()[0]", None),
@@ -66,7 +67,7 @@ def test_a_users_agent_is_guarded(cli, tmp_path, monkeypatch, body, report):
 
 def changed_model(change):
     def write(path):
-        model = load_weights(shipped_model("dqn"), "dqn model")
+        model = load_model(shipped_model("dqn"))
         Weights(model.kind, model.arrays | change, model.metadata).save(path)
 
     return write
@@ -117,7 +118,9 @@ def test_ctrl_c_in_eval_reports_only_what_was_played(cli, monkeypatch, rounds_pl
 
 @pytest.mark.parametrize("name", ["test", "code", "json"])
 def test_an_agents_file_may_have_the_name_of_another_module(cli, name):
-    source = "class A:\n  def __init__(s, m): s.n = int(m)\n  def choose(s, p): return p.legal_moves()[s.n]"
+    source = """class A:
+        def __init__(self, model): self.index = int(model)
+        def choose(self, position): return position.legal_moves()[self.index]"""
     Path(f"{name}.py").write_text(source)
     ran = cli(
         "eval", "--agent", f"{name}:A", "--model", 0, "--agent", "first-fit", "--games", 2, "--json"

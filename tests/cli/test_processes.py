@@ -76,7 +76,8 @@ def test_two_copies_started_together_keep_both_games():
 
 
 def test_starting_up_loads_nothing_heavy():
-    code = "import sys, ai, tilegame.cli, tilegame.tui.app, tilegame.tui.screens.solo; print(*sys.modules)"
+    modules = "ai, tilegame.cli, tilegame.tui.app, tilegame.tui.screens.solo"
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "textual" in loaded and not {"torch", "numba", "numpy", "matplotlib"} & set(loaded)
 

@@ -9,7 +9,7 @@ from tilegame.storage.games import SavedGames
 def test_stats_lists_and_exports_and_replay_opens_the_last_game(cli):
     assert "No games yet" in cli("stats").out
     games, game = SavedGames(), played("greedy", 1)
-    games.save(Solo(played("random", 1))), games.save(Solo(game)), games.close()
+    games.save(Solo(played("random", 2))), games.save(Solo(game)), games.close()
     assert str(game.position.score) in cli("stats").out.replace(",", "")
     assert cli("stats", "--json").json["bests"][0]["best"] == game.position.score
     last = cli("replay", "--json").json

@@ -40,10 +40,7 @@ def test_a_clear_lets_a_player_who_passed_back_in():
 
 
 def test_a_player_who_is_stuck_passes():
-    duel = duel_of(
-        ["..##.#.#.#", "#.#.#.#.##", *["##" + row[2:] for row in CHECKERED[2:8]], *CHECKERED[8:]],
-        ["h2", "dot", "h5"],
-    )
+    duel = duel_of(["..##.#.#.#", "##" + CHECKERED[1][2:], *CHECKERED[2:]], ["h2", "dot", "h5"])
     duel.play((1, 9, 0))
     duel.play((0, 0, 0))
     assert duel.state.player == 1 and duel.position.opponent_pieces[0]

@@ -121,7 +121,7 @@ async def test_the_gauge_shows_the_reviews_risk_and_can_be_switched_off():
 
 
 async def test_a_double_and_a_new_best_are_celebrated():
-    saved(Solo(played("random", 1, 2)))
+    saved(Solo(played("random", 2, 2)))
     save_game("v2 dot dot", rows=["#########."] * 2)
     async with opened() as player:
         await player.until(lambda: player.screen.rank.best)
@@ -170,7 +170,7 @@ async def test_only_the_first_daily_try_counts():
 async def test_the_review_is_no_way_round_to_a_hint():
     async with opened(daily_request()) as player:
         await player.press("enter", "s", "enter", "t")
-        assert "marks it as assisted" in player.text
+        await player.until("Get help?")
         await player.press("down", "enter", "i", "i")
         assert player.ask(lambda games: games.load(1)).assisted
 

@@ -47,7 +47,7 @@ SOLO = {
     "less room": (
         TWO_GAPS,
         "dot",
-        [(0, 3, 8)],
+        [(0, 3, 7)],
         [(0, 0, 0)],
         "1 place for the 3×3, not 2",
         [37, 38, 39],

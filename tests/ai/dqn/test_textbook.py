@@ -48,7 +48,7 @@ def test_its_model_plays_as_its_network_does():
 
 
 def test_a_reward_of_ones_own():
-    Path("rewards.py").write_text("def filled(before, move, after): return 7")
+    Path("rewards.py").write_text("def filled(step): return 7")
     learner = trainer(reward="rewards:filled").learner
     learner.update(0, 0, 0)
     assert learner.buffer.rewards[0].unique().tolist() == [7]

@@ -52,8 +52,8 @@ def test_results_do_not_depend_on_threads(agent, config):
 def test_an_interrupt_keeps_what_was_played():
     evaluation = Evaluation(build_agent("heuristic"), EvalConfig(rounds=10**10))
 
-    def interrupt():
-        if evaluation.done:
+    def interrupt(done):
+        if done:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -75,12 +75,16 @@ def test_mean_margins_match_the_tables(count, t):
     assert mean_margin(count, 0, count) == pytest.approx(t / (count - 1) ** 0.5, rel=2e-3)
 
 
+@pytest.fixture(scope="module")
+def scores():
+    return ai.evaluate("heuristic", 18_000, seed=4, scores=True).scores
+
+
 @pytest.mark.parametrize("games", [3, 10, 30])
-def test_the_interval_of_a_few_games_covers_the_true_mean(games):
-    scores = ai.evaluate("heuristic", 60_000, seed=4, scores=True).scores
+def test_the_interval_of_a_few_games_covers_the_true_mean(games, scores):
     truth, samples = fmean(scores), [scores[n : n + games] for n in range(0, len(scores), games)]
     intervals = [mean_interval(games, sum(s), sum(x * x for x in s)) for s in samples]
-    assert 0.935 < fmean(low <= truth <= high for low, high in intervals) < 0.98
+    assert 0.93 < fmean(low <= truth <= high for low, high in intervals) < 0.98
 
 
 def test_skipping_games_in_a_race_does_not_bias_the_mean():

@@ -32,9 +32,8 @@ def _settings_as_options() -> type:
         for each in fields(entry.settings):
             if each.metadata["help"]:
                 uses.setdefault(each.name, {})[method] = each
-    return make_dataclass(
-        "Settings", [(n, _option(n, u), field(default=None)) for n, u in uses.items()]
-    )
+    options = [(name, _option(name, use), field(default=None)) for name, use in uses.items()]
+    return make_dataclass("Settings", options, namespace={"__module__": __name__})
 
 
 if TYPE_CHECKING:
