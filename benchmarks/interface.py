@@ -1,10 +1,13 @@
 """How fast the real program starts and answers, and how much memory it takes."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.kernels import Figure, played_game, seconds
@@ -66,7 +69,7 @@ def _playing() -> Iterator[Figure]:
     with in_terminal("play", "--new", "--seed", str(game.dealer.seed)) as terminal:
         terminal.wait_for("Round 1")
         yield Figure("first frame of play", f"{time.perf_counter() - terminal.started:.2f} s")
-        terminal.wait_for("0%")
+        terminal.wait_for("safe")
         terminal.settle(2)
         waits = [1000 * _answer_time(terminal, key) for key in _keys_for(game)]
         slowest, usual = quantiles(waits, n=100)[-1], median(waits)
@@ -79,9 +82,32 @@ def _playing() -> Iterator[Figure]:
         yield Figure("memory of play", f"{terminal.megabytes():.0f} MB")
 
 
+def _commands() -> Iterator[Figure]:
+    """From an empty cache, and then again."""
+    commands = {
+        "solve": "board.txt h3 dot v5",
+        "eval": "--agent dqn --games 10",
+        "puzzle": "--json",
+        "bandit": "--runs 100",
+        "train": "--steps 1",
+    }
+    for command, options in commands.items():
+        with tempfile.TemporaryDirectory() as empty:
+            Path(empty, "board.txt").write_text("..........\n" * 10)
+            settings = os.environ | {"TILEGAME_HOME": empty, "NUMBA_CACHE_DIR": empty}
+            whole = *TILEGAME, command, *options.split()
+            run = partial(
+                subprocess.run, whole, cwd=empty, env=settings, capture_output=True, check=True
+            )
+            cold, warm = seconds(run), seconds(run)
+        yield Figure(
+            f"tilegame {command} {options}", f"{warm:.2f} s", f"{cold:.1f} s the first time"
+        )
+
+
 def watch_flat_out(minutes: float) -> Figure:
     with in_terminal("watch", "--agent", "dqn", "--agent", "bandit") as terminal:
-        terminal.wait_for("Round 2")
+        terminal.wait_for("round 2")
         terminal.send("+" * 8)
         sizes = []
         for _ in range(4):
@@ -101,3 +127,4 @@ def figures() -> Iterator[Figure]:
     )
     yield from _first_run()
     yield from _playing()
+    yield from _commands()

@@ -8,11 +8,8 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
+import ai
 from ai.agent import play_game
-from ai.analysis.coach import Coach
-from ai.analysis.review import Review
-from ai.evaluation.runner import EvalConfig, evaluate
-from ai.registry import build_agent
 from tests import referee
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
@@ -34,10 +31,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 def played_game(agent: str, moves: int) -> Game:
     """The first game of this agent's that lasts so long."""
-    player = build_agent(agent)
+    player = ai.make_agent(agent)
     for seed in range(1_000):
         game = Game(Dealer("classic", seed))
-        for step in play_game(player, "classic", seed):
+        for step in play_game(player, game.dealer, game.position):
             game.play(step.move)
             if len(game.actions) == moves:
                 return game
@@ -57,8 +54,8 @@ def _referee_moves_a_second() -> float:
 
 
 def _moves_a_second(agent: str, games: int) -> float:
-    run = evaluate(build_agent(agent), EvalConfig(games=games))
-    return run.stats.moves / run.seconds
+    run = ai.evaluate(agent, games, threads=1)
+    return run.moves / run.seconds
 
 
 def _env_steps_a_second(steps: int) -> float:
@@ -90,18 +87,12 @@ def figures() -> Iterator[Figure]:
 
     yield Figure("random legal play, plain grid referee", f"{plain:,.0f} moves/s")
     yield beside_referee("random legal play, kernel", _moves_a_second("random", 1_000_000), "moves")
-    yield beside_referee("eval --agent dqn", _moves_a_second("dqn", 2_000), "moves")
+    yield beside_referee("eval --agent dqn", _moves_a_second("dqn", 200), "moves")
     yield beside_referee("Gymnasium, one game", _env_steps_a_second(100_000), "steps")
     yield beside_referee("Gymnasium, 256 games", _vector_steps_a_second(256, 10_000), "steps")
 
-    config = EvalConfig(rounds=160_000)
-    one, two = (evaluate(build_agent("planner"), config, threads).seconds for threads in (1, 2))
+    one, two = (ai.evaluate("planner", rounds=160_000, threads=n).seconds for n in (1, 2))
     yield Figure("planner, one thread", f"{one / 160:.3f} ms a round")
     yield Figure(
         "planner, two threads", f"{two / 160:.3f} ms a round", f"{one / two:.2f} × one thread"
     )
-
-    coach, game = Coach(), played_game("heuristic", 1_000)
-    coach.advise(game.position)
-    review = seconds(lambda: list(Review(game).judge(coach)))
-    yield Figure("review of 1,000 moves", f"{review:.2f} s")

@@ -6,11 +6,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import growth, interface, kernels
+from benchmarks import api, growth, interface, kernels
 
 
 def _figures(folder: Path, watch_minutes: float) -> Iterator[kernels.Figure]:
     yield from kernels.figures()
+    yield from api.figures()
     yield from interface.figures()
     yield from growth.figures(folder)
     if watch_minutes:

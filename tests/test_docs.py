@@ -5,10 +5,13 @@ import shlex
 from pathlib import Path
 
 import pytest
+import torch
+from torch import nn
 
+import ai
+import tilegame
 from tests.helpers import ROOT
 from tilegame.cli import app
-from tilegame.cli.reports import training as train_session
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md")]
 
@@ -18,13 +21,29 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", sorted(page.name for page in PAGES if blocks(page, "console")))
-def test_the_commands_run(cli, page, monkeypatch):
-    monkeypatch.setattr(train_session, "_TEST_GAMES", 20)
+def test_the_commands_run(cli, page, short_final_test):
     Path("board.txt").write_text(blocks("docs/formats.md", "text")[0])
-    Path("corner.py").write_text(blocks("docs/your-own-agent.md", "python")[0])
+    corner, _, policy = blocks("docs/your-own-agent.md", "python")
+    files = {
+        "corner": corner,
+        "policy": policy,
+        "explore_first": blocks("docs/bandits.md", "python")[0],
+    }
+    for name, source in files.items():
+        Path(f"{name}.py").write_text(source)
+    torch.save(
+        nn.Sequential(nn.Linear(109, 64), nn.ReLU(), nn.Linear(64, 300)).state_dict(), "policy.pt"
+    )
     for line in "".join(blocks(f"docs/{page}", "console")).splitlines():
         ran = cli(*shlex.split(line.removeprefix("$ tilegame ")))
         assert ran.status == 0 and ran.out, f"{line}: {ran.err}"
+
+
+def test_the_python_page_runs_and_names_all_that_is_public(capsys):
+    exec("".join(blocks("docs/python.md", "python")), {})
+    assert "'td_error'" in capsys.readouterr().out
+    page = (ROOT / "docs/python.md").read_text("utf-8")
+    assert [name for name in (*ai.__all__, *tilegame.__all__) if name not in page] == []
 
 
 def test_the_slow_commands_at_least_parse():
@@ -51,3 +70,6 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for target, anchor in re.findall(r"\]\(([^)#]*)#([^)]+)", page.read_text("utf-8")):
+            linked = (page.parent / target if target else page).read_text("utf-8").lower()
+            assert f"# {anchor.replace('-', ' ')}\n" in linked, f"{page.name}: {anchor}"

@@ -67,14 +67,14 @@ class DqvSettings(DqnSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class TextbookSettings(DqnSettings):
-    gamma: float = setting(0.9, _GAMMA, (0, 0.999))
+    gamma: float = setting(0.95, _GAMMA, (0, 0.999))
     learning_rate: float = setting(0.0002, _LEARNING_RATE, _RATE)
     batch: int = setting(256, _BATCH, _COUNT)
     games: int = setting(128, _GAMES, _COUNT)
     buffer: int = setting(65_536, _BUFFER, (2, 500_000))
     reward: str = setting("points", "points, tidiness, or your own as module:function.")
     target_step: float = setting(
-        0.01, "τ: how far the target network follows each update. 1 is no lag.", (1e-6, 1)
+        0.03, "τ: how far the target network follows each update. 1 is no lag.", (1e-6, 1)
     )
     double: bool = setting(True, "Double DQN: one network picks the next move, the other rates it.")
     n_step: int = setting(1, "How many real rewards come before the estimated rest.", (1, 100))

@@ -46,7 +46,10 @@ def test_the_heat_map_shows_where_pieces_go(cli):
         ("return 0, 0, 10", "illegal move in round 1"),
         ("return 'left'", "returned 'left'"),
         ("yield 0, 0, 0", "returned <generator"),
-        ("return position.after((0, 0, 0)) and position.legal_moves()[0].action", "no piece in slot 0"),
+        (
+            "return position.after((0, 0, 0)) and position.legal_moves()[0].action",
+            "no piece in slot 0",
+        ),
         ("return position.legal_moves()[0].action", None),
         ("raise SystemExit", "SystemExit"),
         ("return position.legal_moves()[0]", None),

@@ -121,7 +121,12 @@ def test_a_run_that_dies_resumes_from_its_last_checkpoint(cli, monkeypatch):
         at_step(patch, 7, lambda _: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             cli(*options, "--out", "killed")
-    assert cli("train", "--resume", "killed").out.split("Training")[-1].split("  step ")[1].startswith("8 ")
+    assert (
+        cli("train", "--resume", "killed")
+        .out.split("Training")[-1]
+        .split("  step ")[1]
+        .startswith("8 ")
+    )
     assert model_bytes("killed") == model_bytes("whole")
     Path("killed/checkpoint.safetensors").write_bytes(b"12345678 cut")
     assert "cut short" in cli("train", "--resume", "killed").err

@@ -15,7 +15,7 @@ import numba
 import platformdirs
 from numba.core.caching import FunctionCache
 
-_PACKAGES = "tilegame.engine", "tilegame.jit", "ai"
+_PACKAGES = "tilegame", "ai"
 _lock = threading.Lock()
 
 

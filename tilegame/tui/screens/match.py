@@ -17,8 +17,8 @@ from tilegame.render.hand import slot_size
 from tilegame.render.lines import Lines, styled, wrapped
 from tilegame.tui.context import Context
 from tilegame.tui.screens.placing import PLACING_HELP, cheer
-from tilegame.tui.screens.play import RISK_HELP
 from tilegame.tui.screens.versus import RATING_HELP, VersusScreen
+from tilegame.tui.widgets.risk_gauge import RISK_HELP
 
 _ANSWER_SECONDS, _PLAY_ON_SECONDS = 0.25, 0.06
 _TALLY_WIDTH = 13

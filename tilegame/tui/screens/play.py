@@ -28,9 +28,6 @@ if TYPE_CHECKING:
 
 AFTER_FIRST_FRAME = 0.05
 """Loading Numba any sooner would hold the first frame up."""
-RISK_HELP = """\
-Risk is the chance of losing within five more rounds, if you finish this hand as well as it can be \
-and the heuristic agent then plays on."""
 
 
 class PlayScreen(PlacingScreen):

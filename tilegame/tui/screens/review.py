@@ -23,8 +23,8 @@ from tilegame.tui.context import Context
 from tilegame.tui.keymap import bindings
 from tilegame.tui.messages import SessionRequested
 from tilegame.tui.screens.base import GameScreen, KeyHint, hint
-from tilegame.tui.screens.play import RISK_HELP
 from tilegame.tui.widgets.review_graph import ReviewGraph
+from tilegame.tui.widgets.risk_gauge import RISK_HELP
 
 _PAGE, _PLAY_SECONDS, _SIDE_WIDTH = 30, 0.4, SLOTS * slot_size(1)[0]
 _GRADES = {"best": "The best move", "good": "A good move", "inaccuracy": "An inaccuracy"}

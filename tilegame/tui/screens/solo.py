@@ -18,7 +18,8 @@ from tilegame.tui.context import Context
 from tilegame.tui.messages import SessionRequested
 from tilegame.tui.screens.base import KeyHint, hint
 from tilegame.tui.screens.placing import PLACING_HELP
-from tilegame.tui.screens.play import RISK_HELP, PlayScreen
+from tilegame.tui.screens.play import PlayScreen
+from tilegame.tui.widgets.risk_gauge import RISK_HELP
 
 
 class SoloScreen(PlayScreen):

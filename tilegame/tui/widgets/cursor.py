@@ -1,11 +1,14 @@
 """The piece that the player has picked up, and where it hovers."""
 
+from functools import lru_cache
+
 from ai.core.features import transitions
 from tilegame.engine.bitboard import SIZE, any_cell, each_cell, union
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
 
 
+@lru_cache(maxsize=8)
 def snug_places(position: Position, slot: int) -> list[Move]:
     """Those that clear most lines first, and then those that touch most walls and tiles."""
 

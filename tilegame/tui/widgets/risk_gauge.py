@@ -8,6 +8,9 @@ from tilegame.render.lines import Line, styled
 from tilegame.render.style import RenderStyle
 
 _LOWEST_RISK = 0.001
+RISK_HELP = """\
+Risk is the chance of losing within five more rounds, if you finish this hand as well as it can be \
+and the heuristic agent then plays on."""
 
 
 def risk_share(risk: float) -> float:
