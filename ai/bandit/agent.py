@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from ai.agent import Agent, ArmReport, BanditReport, Explanation
 from ai.bandit.custom_policy import CustomPolicy
 from ai.bandit.policies import GREEDY, POLICY_NAMES, Policy, arm_index, mean_reward, pick_arm
-from ai.core.features import transitions
 from ai.core.rollout import Batch, BulkAgent, Games
 from ai.core.weights import Floats
 from ai.planner.ntuple import shipped_network, value
@@ -23,7 +22,7 @@ from tilegame.engine.rules import can_move
 from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
-_WEIGHT_OF_A_TRANSITION, _REWARD_SCALE = 0.1, 0.3
+_REWARD_SCALE = 0.12
 _STUCK = -1
 
 
@@ -34,19 +33,14 @@ class _Bandit(NamedTuple):
     risk: Floats
 
 
-@jitable
-def _trouble(risk: Floats, board: Bitboard) -> float:
-    return value(risk, board) + _WEIGHT_OF_A_TRANSITION * transitions(board)
-
-
 @kernel
 def _reward_arm(bandit: _Bandit, arm: int, start: Bitboard, end: Bitboard, lost: bool) -> float:
-    """From 0 to 1: how much better the round left the board, or 0 if the game is lost.
+    """From 0 to 1: how much safer the round left the board, or 0 if the game is lost.
 
     Points would mislead. Every arm scores about the same in a round; they differ in how long the
     board stays playable.
     """
-    change = _trouble(bandit.risk, end) - _trouble(bandit.risk, start)
+    change = value(bandit.risk, end) - value(bandit.risk, start)
     reward = 0.0 if lost else 1 / (1 + math.exp(change / _REWARD_SCALE))
     bandit.pulls[arm] += 1
     bandit.rewards[arm] += reward
