@@ -33,6 +33,9 @@ def test_a_move_may_be_given_in_three_ways_and_a_game_saved_by_a_string():
         (lambda: ai.evaluate(object()), "choose"),
         (lambda: ai.evaluate("random", games=0), "games"),
         (lambda: ai.train(colour="red"), "not a setting"),
+        (lambda: ai.train(callback=3), "must be a function"),
+        (lambda: ai.train(hidden=8), "list of sizes"),
+        (lambda: ai.afterstates(None), "not a Position"),
         (lambda: ai.afterstates([3]), "not a Position"),
     ],
 )

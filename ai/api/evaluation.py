@@ -37,7 +37,8 @@ def compare(
 ) -> list[EvalResult]:
     """Measure agents on the same hands: each alone, or against each other in matches or duels."""
     config = checked_config(mode, games, rounds, max_rounds, seed, deal, scores)
-    players = [_as_agent(agent, config) for agent in agents]
+    listed = [agents] if isinstance(agents, str) or not isinstance(agents, Iterable) else agents
+    players = [_as_agent(agent, config) for agent in listed]
     comparison = Comparison(players, config, None if record is None else Path(record).expanduser())
     comparison.run(thread_count(threads))
     for failure in comparison.failures:

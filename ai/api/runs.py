@@ -65,9 +65,8 @@ class RunGroup(NamedTuple):
     settings: dict[str, Any]
     results: "list[EvalResult]"
     """One for each seed that has a model, on hands that are the same for every group."""
-    steps: list[float]
-    scores: list[float]
-    """The validation curve, as a mean over the seeds."""
+    curve: dict[str, list[float]]
+    """Columns of the metrics, as means over the seeds."""
 
 
 def load_groups(typed: Sequence[str], games: int, seed: int) -> list[RunGroup]:
@@ -95,10 +94,15 @@ def _group(
         comparison.run(thread_count(None))
         results = comparison.results(scores=True)
     checks = list(zip(*filter(None, (run.load_metrics() for run in members)), strict=False))
-    steps, scores = ([fmean(r[key] for r in rows) for rows in checks] for key in ("step", "score"))
-    return RunGroup(name, settings, results, steps, scores)
+    curve = {
+        key: [fmean(row[key] for row in rows) for rows in checks]
+        for key in ("step", "moves", "score")
+        if all(key in row for rows in checks for row in rows)
+    }
+    return RunGroup(name, settings, results, curve)
 
 
 def differing_settings(groups: Sequence[RunGroup]) -> list[str]:
-    names = dict.fromkeys(name for group in groups for name in group.settings)
-    return [n for n in names if len({str(group.settings.get(n)) for group in groups}) > 1]
+    """Of those that all the groups have."""
+    names = [name for name in groups[0].settings if all(name in g.settings for g in groups)]
+    return [name for name in names if len({str(group.settings[name]) for group in groups}) > 1]

@@ -13,7 +13,7 @@ from ai.training.loop import Metrics, Training
 from ai.training.run_folder import RunFolder
 from ai.training.settings import RunSettings
 from tilegame.engine.rng import MAX_SEED, fresh_seed
-from tilegame.errors import OptionError, TilegameError, check_whole, one_of
+from tilegame.errors import OptionError, TilegameError, check_whole, excerpt, one_of
 from tilegame.io.files import remove_drafts
 
 AnyPath = str | os.PathLike[str]
@@ -63,7 +63,13 @@ class Run:
             remove_drafts(folder.path, older_than=0)
             training.save_checkpoint()  # first, so that the settings never promise a newer one
             folder.save_settings(self.method.agent, self.name, self.settings)
-            training.run(callback)
+            try:
+                training.run(callback)
+            except TilegameError:
+                if not (training.progress.steps or self._source):  # so the folder can be used again
+                    folder.checkpoint.unlink(missing_ok=True)
+                    folder.settings.unlink(missing_ok=True)
+                raise
             in_data_folder = folder.path.resolve().parent == runs.runs_folder().resolve()
             if self.method.agent == "dqn" and in_data_folder and not runs.was_placed(folder.path):
                 runs.use_as_dqn(folder.path)
@@ -186,5 +192,7 @@ def train(
     **settings: Any,
 ) -> TrainResult:
     """Train as `tilegame train` does. `callback` gets each row of metrics as it is measured."""
+    if not (callback is None or callable(callback)):
+        raise OptionError(f"`callback` must be a function, not {excerpt(callback)}")
     builders = plan_runs(method, agent, out, resume, device, 1, settings)
     return [build().train(callback or (lambda _: None)) for build in builders][-1]

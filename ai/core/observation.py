@@ -91,7 +91,11 @@ class Afterstates(NamedTuple):
 
 def afterstates(positions: Position | Iterable[Position]) -> Afterstates:
     """Every legal move of the positions, and the board that it leaves."""
-    batch = [positions] if isinstance(positions, Position) else positions
+    batch = (
+        positions
+        if isinstance(positions, Iterable) and type(positions) is not Position
+        else [positions]
+    )
     packed = np.array([(*p.board, p.hand) for p in map(_checked, batch)], np.int64).reshape(-1, 3)
     count = _count_moves(packed)
     actions, points, origins = np.empty((3, count), np.int64)

@@ -17,6 +17,7 @@ from ai.dqn.canonical import Canonicalisation
 from ai.dqn.critic import Critic
 from ai.dqn.experience import Games, Positions, ReplayBuffer, encode
 from ai.dqn.network import QNetwork
+from ai.dqn.optimiser import RMSprop
 from ai.dqn.settings import DqvSettings
 from tilegame.engine.rng import fold_in
 
@@ -40,9 +41,7 @@ class DqvLearner:
         self.settings, self.device = settings, device
         self.view = Canonicalisation(*(getattr(settings, f) for f in Canonicalisation._fields))
         self.network = QNetwork(settings).to(device)
-        self.optimiser = torch.optim.RMSprop(
-            self.network.parameters(), momentum=settings.momentum, foreach=True
-        )
+        self.optimiser = RMSprop(self.network.parameters(), settings.momentum)
         self.critic = Critic(settings.deal, settings.gamma)
         self.games = Games(settings.games, self.view, settings.deal, seed)
         self.buffer = ReplayBuffer(settings.buffer)
@@ -69,12 +68,12 @@ class DqvLearner:
         liked_by_both = logits.detach().lerp(batch.target_logits, 0.5).softmax(dim=1)
         ranking_loss = cross_entropy(logits, liked_by_both, reduction="none")
         loss = (batch.sample_weights * (td_loss + settings.ranking * ranking_loss)).mean()
-        self.optimiser.zero_grad()
+        self.network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
 
         self.batch = next_batch.result()
-        step_size = self.optimiser.param_groups[0]["lr"] = settings.step_size(progress)
-        self.optimiser.step()
+        step_size = settings.step_size(progress)
+        self.optimiser.step(step_size)
         with torch.no_grad():
             for layer in self.network.layers:
                 layer.weight.mul_(1 - step_size * settings.weight_decay)

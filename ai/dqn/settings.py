@@ -50,7 +50,7 @@ class DqvSettings(DqnSettings):
     batch: int = setting(512, _BATCH, _COUNT)
     games: int = setting(128, _GAMES, _COUNT)
     buffer: int = setting(262_144, _BUFFER, (2, 2_000_000))
-    weight_decay: float = setting(0.1, "Times the step size, how fast weights shrink.", (0, 100))
+    weight_decay: float = setting(0.1, "How fast the weights shrink towards 0.", (0, 100))
     activation: str = setting("silu", "Of the hidden layers.", choices=("silu", "relu"))
     critic_boards: int = setting(24, "Boards that the critic learns from an update.", (1, 100_000))
     size_credit: float = setting(1.2, "A credit a cell, so that large pieces go first.", (0, 100))
@@ -69,9 +69,9 @@ class DqvSettings(DqnSettings):
 class TextbookSettings(DqnSettings):
     gamma: float = setting(0.95, _GAMMA, (0, 0.999))
     learning_rate: float = setting(0.0002, _LEARNING_RATE, _RATE)
-    batch: int = setting(256, _BATCH, _COUNT)
-    games: int = setting(128, _GAMES, _COUNT)
-    buffer: int = setting(65_536, _BUFFER, (2, 500_000))
+    batch: int = setting(512, _BATCH, _COUNT)
+    games: int = setting(256, _GAMES, _COUNT)
+    buffer: int = setting(131_072, _BUFFER, (2, 500_000))
     reward: str = setting("points", "points, tidiness, or your own as module:function.")
     target_step: float = setting(
         0.03, "τ: how far the target network follows each update. 1 is no lag.", (1e-6, 1)

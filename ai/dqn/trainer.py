@@ -97,7 +97,7 @@ class _DqnTrainer:
         parts: dict[str, Any] = {"earlier_steps": self._earlier_steps}
         optimiser = self.learner.optimiser
         for number, weight in enumerate(self.learner.network.parameters()):
-            # RMSprop would only create its averages at its first step.
+            # torch's own class would only create its averages at its first step.
             averages, parts[f"network.{number}"] = optimiser.state[weight], weight
             averages.setdefault("step", torch.zeros(()))
             for name in ("square_avg", "momentum_buffer"):

@@ -12,6 +12,7 @@ from tilegame.errors import OptionError, check_range, check_whole, excerpt, one_
 
 DEFAULT_MINUTES = 5
 _MOST_LAYERS = 16
+_WANTED = {str: "text", bool: "true or false", tuple[int, ...]: "a list of sizes"}
 
 
 def setting(
@@ -71,5 +72,5 @@ def _checked(name: str, value: Any, kind: Any, rules: Mapping[str, Any]) -> Any:
         check_range(name, float(value), *rules["limits"])
         return float(value)
     if type(value) is not kind:
-        raise OptionError(f"{name} cannot be {excerpt(value)}")
+        raise OptionError(f"{name} must be {_WANTED.get(kind, 'a number')}, not {excerpt(value)}")
     return value

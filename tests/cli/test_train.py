@@ -216,3 +216,10 @@ def test_the_study_reruns_the_rows_asked_for(cli):
     }
     assert scores["shaped reward, no network"] > 3_000 > scores["dqv"] > 0 and len(scores) == 3
     assert f"{scores['dqv']:,.0f}" in ran.out and Path("study/study.png").exists()
+
+
+def test_a_run_that_fails_before_its_first_step_leaves_its_folder_free(cli):
+    Path("faulty.py").write_text("def reward(step): return 1 / 0")
+    options = "train", "--method", "textbook", "--steps", 3, *SMALL, "--out", "run"
+    assert "ZeroDivisionError" in cli(*options, "--reward", "faulty:reward").err
+    assert cli(*options).status == 0

@@ -93,7 +93,9 @@ def draw_plot(
         for (row, column), bits in dots.items():
             grid[row][column] = styled(curve.mark or chr(0x2800 + bits), curve.colour)
 
-    ticks = {0: y_limit, rows - 1: floor}
+    middle = math.sqrt(floor * y_limit) if floor else y_limit / 2
+    ticks = {(rows - 1) // 2: middle} if rows > 6 else {}
+    ticks |= {0: y_limit, rows - 1: floor}
     lines = []
     for row, line in enumerate(grid):
         tick = f"{ticks[row]:{number_format}} ┤" if row in ticks else "│"

@@ -109,7 +109,7 @@ def _policies(
         if ":" in typed:
             found[typed] = {"policy": typed}, CustomPolicy(typed)
             continue
-        name = one_of("`policy`", typed.replace("_", "-"), POLICY_NAMES)
+        name = one_of("`policy`", typed, (*POLICY_NAMES, "module:Class"))
         setting = SETTING_OF.get(name, "")
         given = values.get(setting) or [None]
         for value in given:

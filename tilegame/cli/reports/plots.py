@@ -64,6 +64,7 @@ def image_format(path: Path) -> str:
 def save_plot(path: Path, panels: Sequence[Panel]) -> None:
     from matplotlib import rc_context  # slow to load
     from matplotlib.figure import Figure
+    from matplotlib.ticker import LogLocator
 
     rows, columns = (len(panels) + 1) // 2, min(2, len(panels))
     figure, image = Figure(figsize=(10, 3.8 * rows), layout="constrained"), io.BytesIO()
@@ -82,6 +83,7 @@ def save_plot(path: Path, panels: Sequence[Panel]) -> None:
             axes.set(title=panel.title, xlabel=panel.x_label, xlim=(0, None))
             if panel.log:
                 axes.set(yscale="log", ylim=(LOWEST_SCORE, None))
+                axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
                 axes.yaxis.set_major_formatter("{x:,.0f}")
                 axes.yaxis.set_minor_formatter("")
             if any(names := [series.name for series in panel.series]):

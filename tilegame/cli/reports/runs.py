@@ -21,15 +21,17 @@ def as_list(groups: Sequence[RunGroup]) -> list[dict[str, Any]]:
             "settings": {name: group.settings.get(name) for name in differing_settings(groups)},
             "mean": fmean(_means(group)) if group.results else None,
             "means": _means(group),
-            "curve": {"steps": group.steps, "scores": group.scores},
+            "curve": group.curve,
         }
         for group in groups
     ]
 
 
 def curves(groups: Sequence[RunGroup]) -> Panel:
-    series = [Series(group.name, group.steps, group.scores) for group in groups]
-    return Panel("Validation score", "steps", series, log=True)
+    """By moves where all have them, since a run that is trained further goes on counting those."""
+    x = "moves" if all("moves" in group.curve for group in groups) else "step"
+    series = [Series(group.name, group.curve[x], group.curve["score"]) for group in groups]
+    return Panel("Validation score", "moves played" if x == "moves" else "steps", series, log=True)
 
 
 def _shown(value: object) -> str:

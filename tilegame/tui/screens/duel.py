@@ -31,7 +31,7 @@ left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACIN
     def __init__(self, context: Context, session: DuelSession) -> None:
         super().__init__(context, session)
         self.other_hand = self.canvas(lambda _: self._paint_side(1), "other-hand")
-        self.names = ("Player 1", "Player 2") if session.two_people else (YOU, session.opponent)
+        self.names = ("Player 1", "Player 2") if session.two_people else (YOU, session.against.name)
         self._coming: Move | None = None
         """The opponent's move, on show before it lands."""
         self._is_first_duel = False
