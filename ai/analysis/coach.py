@@ -132,7 +132,8 @@ class DuelCoach:
         verdict = Verdict(min(lost / _POINTS_A_LOSS, FATAL_LOSS), best, points_lost=lost)
         if not verdict.is_error:
             return verdict
-        return verdict._replace(reason=why_worse_in_duel(before, step.move, best))
+        reply = self._agent.search(other_side(before.after(step.move))).move
+        return verdict._replace(reason=why_worse_in_duel(before, step.move, best, reply))
 
     def _worth(self, before: Position, move: Move) -> float:
         after = before.after(move)

@@ -20,7 +20,15 @@ from tilegame.engine.bitboard import (
     without,
 )
 from tilegame.engine.duel import other_side
-from tilegame.engine.notation import cell_name, counted, describe, in_words, line_names
+from tilegame.engine.notation import (
+    cell_name,
+    counted,
+    describe,
+    hand_in_words,
+    in_words,
+    line_names,
+    lines_in,
+)
 from tilegame.engine.pieces import Piece, piece_named
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import can_place_all, covered, fits
@@ -77,6 +85,13 @@ def _names(cells: Bitboard) -> str:
     return in_words(line_names(cells))
 
 
+def _missed(own: _Line, cleared: Bitboard, kind: str, text: str) -> Iterator[Reason]:
+    """Those of the cleared lines that the player's own moves do not clear."""
+    lines = {name: cells for name, cells in lines_in(cleared).items() if name not in own.lines}
+    if lines:
+        yield Reason(kind, text.format(in_words(list(lines))), reduce(union, lines.values()))
+
+
 def why_worse(before: Position, played: Sequence[Move], better: Sequence[Move]) -> Reason:
     """Each list is a move and the best way to go on from it."""
     return next(_faults(before, played[0], _Line(before, played), _Line(before, better)))
@@ -86,11 +101,8 @@ def _faults(before: Position, move: Move, own: _Line, best: _Line) -> Iterator[R
     """The gravest first."""
     if own.end.hand and not best.end.hand:
         yield _why_stuck(before, move, own, best)
-    missed = without(best.clears[0], own.clears[0])
-    if any_cell(missed) and len(best.lines) > len(own.lines):
-        names = [name for name in line_names(best.clears[0]) if name not in own.lines]
-        if names:
-            yield Reason("missed line", f"misses {in_words(names)}", best.clears[0])
+    if len(best.lines) > len(own.lines):
+        yield from _missed(own, best.clears[0], "missed line", "misses {}")
     if own.end.score + 10 <= best.end.score and len(own.lines) == len(best.lines) > 1:
         together = max(best.clears, key=popcount)
         yield Reason("early clear", f"splits up {_names(together)}, worth more at once", together)
@@ -103,16 +115,14 @@ def _faults(before: Position, move: Move, own: _Line, best: _Line) -> Iterator[R
         yield Reason("hole", f"walls off a single cell, {cell_name(lsb(holes))}", holes)
     if len(best.lines) > len(own.lines):
         for cells in best.clears:
-            if names := [name for name in line_names(cells) if name not in own.lines]:
-                text = f"gives up {in_words(names)}, which this hand could have cleared"
-                yield Reason("lost line", text, cells)
+            yield from _missed(own, cells, "lost line", "gives up {}, which this hand could clear")
     for piece in _BIG:
         ours, theirs = (popcount(fits(line.end.board, piece.id)) for line in (own, best))
         if theirs >= max(1, 2 * ours):
-            places = f"{counted(ours, 'place') if ours else 'no room'} for the {piece.plain_name}"
             lost = without(_room(best.end.board, piece), _room(own.end.board, piece))
-            text = f"ends the hand with {places}, not {counted(theirs, 'place')}"
-            yield Reason("less room" if ours else "no room", text, lost)
+            places = counted(ours, "place") if ours else "no room"
+            text = f"leaves {places} for a later {piece.plain_name} once the hand is played"
+            yield Reason("less room" if ours else "no room", f"{text}, against {theirs}", lost)
     if transitions(own.end.board) > transitions(best.end.board):
         edge = without(neighbours(own.covered), own.after.board)
         yield Reason("ragged", "leaves a more ragged edge, which fewer pieces fit against", edge)
@@ -124,14 +134,17 @@ def _why_stuck(before: Position, move: Move, own: _Line, best: _Line) -> Reason:
     if not any(can_place_all(after.board, after.hand) for after in others):
         text = f"cannot place the hand in this order: the {best.piece.plain_name} can go first"
         return Reason("order", text, best.covered)
-    left = in_words([piece.plain_name for piece in own.end.pieces if piece])
+    left = hand_in_words(own.end.hand)
     return Reason("stuck", f"leaves no way to place the {left} as well", own.covered)
 
 
-def why_worse_in_duel(before: Position, played: Move, better: Move) -> Reason:
+def why_worse_in_duel(
+    before: Position, played: Move, better: Move, reply: Move | None = None
+) -> Reason:
+    """`reply` is the opponent's best answer to the move played."""
     own, best = _Line(before, [played]), _Line(before, [better])
     if len(best.lines) > len(own.lines):
-        return Reason("missed line", f"misses {_names(best.clears[0])}", best.clears[0])
+        return next(_missed(own, best.clears[0], "missed line", "misses {}"))
     gift, lesser_gift = (_best_clear(other_side(line.after)) for line in (own, best))
     if popcount(gift) > popcount(lesser_gift):
         return Reason("gift", f"lets the opponent clear {_names(gift)}", gift)
@@ -149,7 +162,12 @@ def why_worse_in_duel(before: Position, played: Move, better: Move) -> Reason:
     threat = _best_clear(best.after)
     if popcount(threat) > popcount(_best_clear(own.after)):
         return Reason("lost line", f"does not set up {_names(threat)} for your next piece", threat)
-    return Reason("other", "gives the opponent the better of the moves to come", own.covered)
+    if reply:
+        seen = other_side(own.after)
+        return Reason(
+            "other", f"allows a strong reply, {describe(seen, reply)}", seen.covered_by(reply)
+        )
+    return Reason("other", "leaves a board that suits the opponent's next turn", own.covered)
 
 
 def _best_clear(position: Position) -> Bitboard:
@@ -178,7 +196,14 @@ def why_good(before: Position, plan: Sequence[Move]) -> Reason:
     for piece in (*filter(None, line.after.pieces), *_BIG):
         room = _room(line.after.board, piece)
         if any_cell(room) and not all(any_cell(fits(board, piece.id)) for board in others):
-            return Reason("keeps room", f"keeps room for the {piece.plain_name}", room)
+            which = (
+                "a later"
+                if piece not in line.after.pieces
+                else "the other"
+                if piece == line.piece
+                else "the"
+            )
+            return Reason("keeps room", f"keeps room for {which} {piece.plain_name}", room)
     if transitions(line.after.board) <= min(map(transitions, others)):
         return Reason("snug", "is as snug as this piece can fit", line.covered)
     room = _room(line.end.board, _BIG[0])

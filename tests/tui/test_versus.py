@@ -51,7 +51,7 @@ async def test_the_picker_starts_a_rated_match_and_shows_its_result():
 
 async def test_a_duel_by_keys_and_by_mouse_is_taught_saved_and_finished():
     async with opened(versus_request("duel", Opponent("level4"), 2)) as player:
-        await player.until("You share the board")
+        await player.until("You take turns")
         await player.click(player.slot(1))
         await player.click(player.cell(4, 4))
         await player.until(lambda: len(player.game.actions) == 2)

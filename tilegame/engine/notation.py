@@ -2,10 +2,22 @@
 
 from collections.abc import Sequence
 
-from tilegame.engine.bitboard import FIRST_ROW, SIZE, Bitboard, column_bits, lsb, row_bits
-from tilegame.engine.position import Move, Position
+from tilegame.engine.bitboard import (
+    CELL_COUNT,
+    SIZE,
+    Bitboard,
+    any_cell,
+    cells_from,
+    intersection,
+    lsb,
+)
+from tilegame.engine.position import Move, Position, pieces_of
 
 ROW_NAMES = "ABCDEFGHIJ"
+_LINES = {
+    **{f"row {ROW_NAMES[n]}": cells_from(range(n * SIZE, (n + 1) * SIZE)) for n in range(SIZE)},
+    **{f"column {n + 1}": cells_from(range(n, CELL_COUNT, SIZE)) for n in range(SIZE)},
+}
 
 
 def cell_name(cell: int) -> str:
@@ -17,10 +29,13 @@ def describe(position: Position, move: Move) -> str:
     return f"{position.piece(move.slot).plain_name} at {cell_name(lsb(position.covered_by(move)))}"
 
 
+def lines_in(cells: Bitboard) -> dict[str, Bitboard]:
+    """The rows and columns that lie wholly among the cells, by name."""
+    return {name: line for name, line in _LINES.items() if intersection(cells, line) == line}
+
+
 def line_names(cells: Bitboard) -> list[str]:
-    """The rows and columns that lie wholly among the cells."""
-    rows = [f"row {ROW_NAMES[n]}" for n in range(SIZE) if row_bits(cells, n) == FIRST_ROW]
-    return rows + [f"column {n + 1}" for n in range(SIZE) if column_bits(cells, n) == FIRST_ROW]
+    return list(lines_in(cells)) if any_cell(cells) else []
 
 
 def in_words(items: Sequence[str]) -> str:
@@ -29,3 +44,7 @@ def in_words(items: Sequence[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def hand_in_words(hand: int) -> str:
+    return in_words([piece.plain_name for piece in pieces_of(hand) if piece])

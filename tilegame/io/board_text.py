@@ -181,7 +181,7 @@ def _check_shape(rows: list[_Line]) -> None:
     marks = {cell for row in rows for cell in row.cells}
     if not marks & (_MARKS | {""}):
         raise TilegameError("there is no board here: write ten rows of # (filled) and . (empty)")
-    if marks <= set(_FILLED) and widths != {SIZE}:
+    if marks <= set(_FILLED) and widths != {SIZE} and len(rows) > 1:
         raise TilegameError("a space cannot stand for an empty cell: write . for each one")
     for index, row in enumerate(rows):
         for cell in row.cells:

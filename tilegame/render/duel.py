@@ -5,8 +5,7 @@ from functools import reduce
 
 from tilegame.engine.bitboard import NO_CELLS, union
 from tilegame.engine.duel import DuelState, Turn, leader
-from tilegame.engine.notation import describe, in_words, line_names
-from tilegame.engine.position import Position
+from tilegame.engine.notation import describe, hand_in_words, in_words, line_names
 from tilegame.render.board import SECOND_PLAYERS_MARK, BoardPicture
 from tilegame.render.hand import draw_slots
 from tilegame.render.lines import Lines, side_by_side, spread, styled, width_of, wrapped
@@ -64,27 +63,25 @@ def _verb(name: str, verb: str) -> str:
     )
 
 
-def _pieces(position: Position) -> str:
-    return in_words([piece.plain_name for piece in position.pieces if piece])
-
-
 def news_of(turn: Turn, names: Sequence[str]) -> list[tuple[int, str, bool]]:
     """What happened in a turn: whom each line is about, its text, and whether it is big news."""
     (before, move, after), player = turn.step, turn.player
     points, cleared = turn.step.points, line_names(before.lines_cleared_by(move)[0])
-    deed = f"{_verb(names[player], 'clear')} {in_words(cleared)}"
+    deed = f"{_verb(names[player], 'clear')} {in_words(cleared)} ({describe(before, move)})"
     deed = deed if cleared else f"{names[player]}: {describe(before, move)}"
     news = [(player, f"{deed}, +{points}", bool(cleared))]
     if after.round != before.round:
         left = before.after(move)
         for who, hand in ((player, left.hand), (1 - player, left.opponent_hand)):
             if hand:
-                news.append(
-                    (who, f"{names[who]} had no room for the {_pieces(Position(hand=hand))}", False)
-                )
+                news.append((who, f"{names[who]} had no room for the {hand_in_words(hand)}", False))
     due = 1 - player if after.round == before.round else leader(after.round)
+    if after.round != before.round and turn.after.player is not None:
+        news.append((due, f"Round {after.round}: {_verb(names[due], 'start')}", False))
     if turn.after.player == 1 - due and (stuck := turn.after.seen_by(due)).hand:
-        news.append((due, f"{_verb(names[due], 'pass')}: no room for the {_pieces(stuck)}", True))
+        news.append(
+            (due, f"{_verb(names[due], 'pass')}: no room for the {hand_in_words(stuck.hand)}", True)
+        )
     if after.round > before.round + 1:
         news.append((player, f"Nothing fitted in round {before.round + 1}", False))
     return news

@@ -82,6 +82,19 @@ def draw_slots(
     return slots
 
 
+def draw_bare_hand(position: Position, style: RenderStyle, picked: int | None = None) -> Lines:
+    """Without frames, for a narrow place."""
+    cards = [
+        [
+            *draw_piece(piece, style),
+            [styled("▲" * 2 * piece.width * (slot == picked), style.accent)],
+        ]
+        for slot, piece in enumerate(position.pieces)
+        if piece
+    ]
+    return side_by_side(cards, 2)
+
+
 def draw_named_pieces(style: RenderStyle, width: int) -> Lines:
     """Every piece under its name, in as many rows as the width needs."""
     column = max(len(piece.name) for piece in PIECES) + 2

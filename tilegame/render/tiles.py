@@ -49,7 +49,7 @@ def _tile_rows(tile: Tile, scale: int, style: RenderStyle) -> tuple[Line, ...]:
             color=(tile.ink or ink_on(colour)) if colour else None, bgcolor=colour, bold=True
         )
     if scale == 1:
-        return ([Segment(tile.mark.ljust(2), ink) if tile.mark else Segment(fill * 2, body)],)
+        return ([Segment(tile.mark, ink), Segment(fill * (2 - len(tile.mark)), body)],)
 
     plain = [Segment(fill * (2 * scale - 1), body), gap(1)]
     flank = Segment(fill * (scale - 1), body)

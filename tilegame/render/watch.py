@@ -9,7 +9,7 @@ from tilegame.engine.notation import counted
 from tilegame.engine.position import Move
 from tilegame.render.board import BoardPicture, board_size, largest_scale
 from tilegame.render.charts import draw_bars
-from tilegame.render.hand import draw_piece, draw_slots, slot_size
+from tilegame.render.hand import draw_bare_hand, draw_slots, slot_size
 from tilegame.render.lines import Lines, centred, fitted, side_by_side, styled, wrapped
 from tilegame.render.plan import plan_in_words
 from tilegame.render.style import RenderStyle
@@ -128,13 +128,16 @@ def _notes(
     extra = [[styled("Best  ", style.muted), styled(f"{snapshot.best:,}")]]
     extra += wrapped(snapshot.source, across, style.muted)
     if two_columns:
-        chart = thoughts or _past_scores(snapshot, across, height, style)
-        return side_by_side([[*figures, *extra, [styled(" " * across)]], chart], 1)[:height]
+        hand = draw_bare_hand(snapshot.position, style) if slots else []
+        chart = thoughts or hand or _past_scores(snapshot, across, height, style)
+        columns = [[fitted(line, across) for line in part] for part in (figures + extra, chart)]
+        return [
+            fitted(line, width) for line in [*side_by_side(columns, 1), *[[]] * height][:height]
+        ]
     lines = [*figures, *extra[: max(0, height - len(figures) - len(thoughts))], *thoughts]
     hand = side_by_side(slots)
     if slots and width < _HAND_WIDTH:  # without the frames
-        pieces = [draw_piece(piece, style) for piece in snapshot.position.pieces if piece]
-        hand = centred(side_by_side(pieces, 2), width, _HAND_HEIGHT - 1)
+        hand = centred(draw_bare_hand(snapshot.position, style), width, _HAND_HEIGHT - 1)
     if height - len(hand) >= max(len(lines), _NOTES_HEIGHT + 2):
         lines = [*hand, *lines]
     lines += _past_scores(snapshot, width, min(8, height - len(lines)), style)

@@ -43,6 +43,10 @@ def solved_numbers(games: SavedGames) -> set[int]:
     return {row[0] for row in games.query(sql)}
 
 
+def solved_count(games: SavedGames) -> int:
+    return int(games.query("SELECT count(*) FROM puzzles WHERE solved")[0][0])
+
+
 def next_number(games: SavedGames, after: int = 0) -> int:
     """The first puzzle that is not yet solved."""
     solved = solved_numbers(games)

@@ -113,8 +113,8 @@ def opponent_picker(kind: str, context: Context) -> ChoiceDialog:
             *levels,
             *[row(Opponent(HUMAN), "two people at this terminal")] * (kind == "duel"),
             *(row(Opponent("dqn", str(path)), source) for path, source in _own_network()),
-            Choice(length, lambda: lengths.append(lengths.pop(0)), stays_open=True),
             *(row(Opponent(name), AGENTS[name].summary) for name in _named_agents(kind)),
+            Choice(length, lambda: lengths.append(lengths.pop(0)), stays_open=True),
         ]
 
     note = (

@@ -49,7 +49,7 @@ SOLO = {
         "dot",
         [(0, 3, 7)],
         [(0, 0, 0)],
-        "1 place for the 3×3, not 2",
+        "1 place for a later 3×3",
         [37, 38, 39],
     ),
     "ragged": ([], "dot", [(0, 0, 4)], [(0, 0, 0)], "ragged", [3, 5, 14]),
@@ -126,3 +126,8 @@ def test_every_kind_of_mistake_is_tested():
 def test_a_reason_for_a_hint(kind, rows, names, plan, other_plan):
     start = position(rows, *names.split())
     assert why_good(start, moves(plan)).kind == kind != why_good(start, moves(other_plan)).kind
+
+
+def test_only_the_lines_that_were_missed_are_named():
+    start = position(["#########."] * 3 + ["..........", "#########."], "v3", "v2")
+    assert why_worse_in_duel(start, Move(1, 1, 9), Move(0, 0, 9)).text == "misses row A"

@@ -104,9 +104,10 @@ class DailyScreen(SoloScreen):
             Choice("Close", lambda: None),
             Choice("Copy the line to share", self.action_copy, shortcut="copy"),
         ]
-        choices += [Choice("Review", self.action_review, shortcut="review")] * bool(
-            self.session.outcome
-        )
+        choices += [
+            Choice("Review", self.action_review, shortcut="review"),
+            Choice("New game", self.action_new, shortcut="new"),
+        ] * bool(self.session.outcome)
         self.open(
             ChoiceDialog(self.context, self.session.title, lambda: choices, printable(lines, style))
         )

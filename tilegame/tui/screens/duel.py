@@ -19,12 +19,12 @@ from tilegame.tui.screens.versus import RATING_HELP, VersusScreen
 
 _THINK_SECONDS, _SHOW_SECONDS = 0.35, 0.65
 _RULES = """\
-You share the board, and each get the same three pieces. Take turns. A line scores for whoever \
-completes it, so do not set one up! If nothing fits, you pass. Most points wins."""
+You take turns on one board, with the same pieces, and start every other round. A line scores for \
+whoever completes it. If nothing fits, you pass. Most points wins."""
 
 
 class DuelScreen(VersusScreen):
-    ABOUT = f"""{_RULES} You start the odd rounds. A round ends when neither can move, and pieces \
+    ABOUT = f"""{_RULES} A round ends when neither can move, and pieces \
 left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACING_HELP}"""
     session: DuelSession
 
@@ -69,7 +69,7 @@ left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACIN
     def heading(self) -> tuple[str, Line]:
         own, other = self.session.scores
         return super().heading()[0], [
-            styled(f"{self.names[0]} {own:,} – {other:,} {self.names[1]}", bold=True)
+            styled(f"{self.names[0]}: {own:,} · {self.names[1]}: {other:,}", bold=True)
         ]
 
     def leads(self) -> list[int]:
@@ -80,6 +80,12 @@ left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACIN
         if self.session.two_people and own != other:
             return f"{self.names[other > own]} wins, {max(own, other):,} to {min(own, other):,}."
         return super().outcome_line()
+
+    def summary(self) -> list[str]:
+        return [
+            "Player 1: " * self.session.two_people + super().summary()[0],
+            *super().summary()[1:],
+        ]
 
     def picture(self) -> BoardPicture:
         turns = self.session.game.turns

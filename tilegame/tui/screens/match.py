@@ -79,7 +79,7 @@ its score. The graph rises while you lead. {RATING_HELP}\n{PLACING_HELP}\n{RISK_
         lead = (
             f"{abs(mine - theirs):,} {'ahead' if mine > theirs else 'behind'}"
             if mine != theirs
-            else "level"
+            else "tied"
         )
         last = f"  +{self._last_step.points}" if self._last_step else ""
         return [

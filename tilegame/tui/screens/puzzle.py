@@ -30,7 +30,7 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
         self.puzzle: Puzzle | None = None
         self._maker, self._number, self._plan = self.worker(), number, list[Move]()
         self._saw_answer, self._start = False, Position()
-        self._solved = context.autosave.ask(progress.solved_numbers, set[int]())
+        self._solved = context.autosave.ask(progress.solved_count, 0)
         self._blunders = (
             [] if number else context.autosave.ask(progress.unsolved_blunders, list[Position]())
         )
@@ -74,7 +74,7 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
 
     def heading(self) -> tuple[str, Line]:
         title = self.puzzle.title if self.puzzle else "Puzzles"
-        return title, [styled(f"{counted(len(self._solved), 'puzzle')} solved", self.style.muted)]
+        return title, [styled(f"{counted(self._solved, 'puzzle')} solved", self.style.muted)]
 
     def stage(self) -> str:
         outcome = self.puzzle and self.puzzle.outcome
@@ -123,7 +123,7 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
             steps = "\n".join(plan_in_words(self.position, self._plan, self._steps_played))
             pictures = draw_thumbnails(self.position, self._plan, style, self._steps_played)
             return [*pictures * (height > 11), *wrapped(steps, width, style.accent, True)]
-        task = "Place every piece in the hand. The order matters."
+        task = "Place every piece in the hand."
         task += "" if self.puzzle.number else " You once went wrong here."
         return [[], *wrapped(task, width), [], *wrapped(self.message, width, style.warning, True)]
 
@@ -136,8 +136,8 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
             self.cursor.set(self._plan[0])
         start, number = self._start, self.puzzle.number
         if self.puzzle.outcome == "win" and not self._saw_answer:
-            self._solved |= {number} if number else set()
             self.context.autosave.later(lambda games: progress.note_solved(games, start, number))
+            self._solved = self.context.autosave.ask(progress.solved_count, self._solved)
 
     def action_restart(self) -> None:
         if self.puzzle:

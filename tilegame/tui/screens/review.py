@@ -9,15 +9,15 @@ from textual.geometry import Offset, Size
 from ai.analysis.review import Review, lead_lost
 from ai.analysis.verdict import Verdict, percent, risk_in_words
 from tilegame.engine.duel import Duel
-from tilegame.engine.notation import counted, describe, in_words
+from tilegame.engine.notation import counted, describe, hand_in_words, in_words
 from tilegame.engine.position import Move
 from tilegame.engine.rules import SLOTS
 from tilegame.modes.puzzle import solution
 from tilegame.modes.solo import retry_from
 from tilegame.render.board import BoardPicture, board_size, largest_scale
 from tilegame.render.duel import duel_picture
-from tilegame.render.hand import draw_slots, slot_size
-from tilegame.render.lines import Line, Lines, side_by_side, styled, wrapped
+from tilegame.render.hand import draw_bare_hand, draw_slots, slot_size
+from tilegame.render.lines import Line, Lines, centred, side_by_side, styled, wrapped
 from tilegame.render.plan import plan_in_words
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import bindings
@@ -158,10 +158,9 @@ points. Accuracy is 100% if every move is the best."""
             position = other.position_after(min(self.index + 1, len(other.actions)))
             return BoardPicture(position, self.style).draw(1, "Opponent", f"{position.score:,}")
         position, played = self.review.position_at(self._hand_index), self._played
-        slots = draw_slots(position, self.style, played and played.slot)
-        if size.width < _SIDE_WIDTH:  # the slots lose a wall each
-            slots = [[line[:-1] for line in slot] for slot in slots[:-1]] + slots[-1:]
-        return side_by_side(slots)
+        if size.width < _SIDE_WIDTH:
+            return centred(draw_bare_hand(position, self.style, played and played.slot), *size)
+        return side_by_side(draw_slots(position, self.style, played and played.slot))
 
     def _paint_worst(self, size: Size) -> Lines:
         lines = []
@@ -228,10 +227,11 @@ points. Accuracy is 100% if every move is the best."""
             figures = f"It cost about {counted(round(verdict.points_lost or 0), 'point')}." * bool(
                 better
             )
-        hand = in_words([piece.plain_name for piece in position.pieces if piece])
-        return lines + wrapped(
-            better + figures + f"\nHand: {hand}" * bool(self.review.opponent), width
-        )
+        if self.review.opponent:
+            figures += f"\nYour hand: {hand_in_words(position.hand)}"
+        elif position.opponent_hand:
+            figures += f"\nThe other hand: {hand_in_words(position.opponent_hand)}"
+        return lines + wrapped(better + figures, width)
 
     def _on_game(self, width: int) -> Lines:
         review, style = self.review, self.style

@@ -90,9 +90,14 @@ Hints and undo mark a game as assisted, and it is ranked apart. Every move is sa
             return wrapped(self.message, width, self.style.warning, bold=True)
         label = self.context.keymap.label
         keys = f"Drag a piece, or move it with the arrows; {label('snug')} finds snug places."
-        lines = wrapped(f"Fill a row or column to clear it. {keys}", width, self.style.muted)
+        lines = wrapped(f"{self.rule()} {keys}", width, self.style.muted)
         more = f"Press {label('menu')} for opponents, the duel, puzzles and the daily game."
         return lines + [[], *wrapped(more, width, self.style.accent)] * self._is_newcomer
+
+    def rule(self) -> str:
+        if self.session.game.dealer.fair:
+            return "Every hand that you get can be placed in full."
+        return "Fill a row or column to clear it."
 
     def _hint_lines(self, width: int, height: int) -> Lines:
         style, position = self.style, self.position
@@ -116,6 +121,7 @@ Hints and undo mark a game as assisted, and it is ranked apart. Every move is sa
             ]
         steps = "\n".join(plan_in_words(position, self.plan, self._steps_played))
         why = f"Step {STEP_NAMES[self._steps_played]} {self._reason.text}."
+        why = "" if self._reason.kind == "clears" else why
         lines = [*wrapped(steps, width, style.accent, True), *doomed, *wrapped(why, width)]
         pictures = draw_thumbnails(position, self.plan, style, self._steps_played)
         return [*pictures, *lines] if len(pictures) + len(lines) <= height else lines

@@ -47,7 +47,10 @@ class _Table(DataTable[Text], can_focus=False):
         for row in rows:
             self.add_row(
                 *(
-                    Text(harmless(cell), justify="right" if cell[:1].isdigit() else "left")
+                    Text(
+                        harmless(cell),
+                        justify="right" if cell.replace(",", "").isdigit() else "left",
+                    )
                     for cell in row
                 )
             )

@@ -57,6 +57,9 @@ stops while a menu or the help is open, and when you quit.\n{SoloScreen.ABOUT}""
             *super().score_lines(),
         ]
 
+    def rule(self) -> str:
+        return f"Each line that you clear adds {SECONDS_A_LINE} seconds."
+
     def ending(self) -> str:
         return super().ending() if self.session.seconds_left else "Time is up."
 

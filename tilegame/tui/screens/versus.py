@@ -141,6 +141,8 @@ class VersusScreen(PlayScreen):
                     )
                 ]
             )
+        else:
+            lines.append([styled("This game is not rated.", style.muted)])
         lines += wrapped(". ".join(self.summary()[:2]), _RESULT_WIDTH)
         leads = self.leads()
         stretched = [

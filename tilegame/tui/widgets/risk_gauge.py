@@ -19,7 +19,7 @@ def risk_share(risk: float) -> float:
 
 
 def draw_risk(risk: float | None, width: int, style: RenderStyle) -> Line:
-    figure = "…" if risk is None else f"{percent(risk)} {risk_in_words(risk)}"
+    figure = "…" if risk is None else f"{percent(risk)} ({risk_in_words(risk)})"
     risk = risk or 0.0
     colour = style.bad if risk >= 0.1 else style.warning if risk >= 0.02 else style.accent
     bar = draw_gauge(risk_share(risk), width - 20, colour, style)
