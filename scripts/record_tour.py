@@ -50,13 +50,18 @@ class Tour:
     def film(self, milliseconds: int) -> None:
         self.frames.append((picture(self._screen("-e", "-N")), milliseconds))
 
+    def photograph(self, name: str) -> None:
+        time.sleep(0.4)
+        self.film(2_200)
+        self.frames[-1][0].save(IMAGES / f"{name}.png")
+
     def _screen(self, *options: str) -> str:
         return _tmux("capture-pane", "-p", "-t", f"scene{self._scene}", *options)
 
 
 def _follow_hint(tour: Tour, film: int = 0) -> None:
     tour.press("i", "i")
-    tour.wait_for("The plan for this hand")
+    tour.wait_for("c) ")
     if film:
         tour.film(2 * film)
     for _ in range(3):
@@ -67,36 +72,44 @@ def _follow_hint(tour: Tour, film: int = 0) -> None:
             tour.film(film)
 
 
-def _perform(tour: Tour) -> None:
-    tour.start("play --seed 11", "0%")
+def _solo_game(tour: Tour) -> None:
+    tour.start("play --seed 11", "safe")
     for _ in range(5):
         _follow_hint(tour)
     tour.press("i")
     tour.wait_for("again for the whole hand")
-    time.sleep(0.4)
-    tour.film(1_200)
-    tour.frames[0][0].save(IMAGES / "play.png")
+    tour.photograph("play")
     for _ in range(2):
         _follow_hint(tour, film=500)
     tour.press(*["Enter"] * 60)
     tour.wait_for("Game over")
     tour.press("r")
-    tour.wait_for("drag to scrub")
-    for _ in range(2):
-        tour.press("w")
-        tour.wait_for("The planner plays")
-        tour.film(1_600)
+    tour.wait_for("What cost most")
+    tour.film(2_200)
+    tour.press("w")
+    tour.wait_for("Better: ")
+    tour.photograph("review")
 
-    tour.start("play --vs planner --seed 5", "0%")
-    time.sleep(2)
-    for keys in ("hhhhkkkk", "llll", "jjjjjj", "llll"):
-        tour.press(*keys, "Enter")
-        time.sleep(0.5)
-        tour.film(800)
 
-    tour.start("watch --agent dqn --agent bandit --seed 3", "Round 3")
+def _duel(tour: Tour) -> None:
+    tour.start("duel --vs level4 --seed 5", "your move")
+    for move in range(12):
+        tour.wait_for("your move")
+        tour.press("f", film=400 * (move > 6))
+        if move == 11:
+            tour.photograph("duel")
+        tour.press("Enter")
+        for _ in range(3 * (move > 6)):
+            tour.film(400)
+            time.sleep(0.3)
+
+
+def _perform(tour: Tour) -> None:
+    _solo_game(tour)
+    _duel(tour)
+    tour.start("watch --agent dqn --agent bandit --seed 3", "round 5")
     tour.press("Space", "v")
-    tour.press(*["Right"] * 9, film=450)
+    tour.press(*["Right"] * 7, film=600)
 
 
 def main() -> None:

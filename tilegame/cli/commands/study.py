@@ -16,7 +16,7 @@ Results = dict[str, "list[Result]"]
 def study(
     *,
     variant: list[str] | None = None,
-    steps: int = 4_000,
+    steps: int = 3_000,
     seeds: int = 3,
     games: int = 2_000,
     out: Path | None = None,
