@@ -56,7 +56,8 @@ def play_one_piece(network: RiskNetwork, games: list[Position]) -> Tensor:
     """Move each game on by a random piece. Returns the target of each board as it was."""
     options = [game.with_hand([piece]) for game in games for piece in PIECES]
     after = ai.afterstates(options)
-    origins, risk = torch.from_numpy(after.origins), network(torch.from_numpy(after.boards)).exp()
+    origins, boards = torch.from_numpy(after.origins), torch.from_numpy(after.boards)
+    risk = torch.cat([network(part) for part in boards.split(1024)]).exp()  # parts fit the cache
     least = torch.ones(len(options)).scatter_reduce(
         0, origins, DISCOUNT * risk.clamp(max=1), "amin"
     )
@@ -106,6 +107,7 @@ if __name__ == "__main__":
     for name, default in (("--steps", 20_000), ("--seed", 1), ("--games", 40)):
         parser.add_argument(name, type=int, default=default)
     arguments = parser.parse_args()
+    torch.set_float32_matmul_precision("medium")
     torch.set_flush_denormal(True)  # RMSprop's averages decay into numbers that are very slow
     result = ai.evaluate(train(arguments.steps, arguments.seed), arguments.games, seed=2027)
     print(f"{result.mean:,.0f} points a game, over {result.games} fresh games")

@@ -1,4 +1,4 @@
-"""Files that releases have written. They are never remade: each must open for ever."""
+"""Files that release 0.1 has written. They are never remade: each must open for ever."""
 
 import shutil
 import sqlite3
