@@ -57,7 +57,9 @@ def play_one_piece(network: RiskNetwork, games: list[Position]) -> Tensor:
     options = [game.with_hand([piece]) for game in games for piece in PIECES]
     after = ai.afterstates(options)
     origins, boards = torch.from_numpy(after.origins), torch.from_numpy(after.boards)
-    risk = torch.cat([network(part) for part in boards.split(1024)]).exp()  # parts fit the cache
+    risk = torch.cat(
+        [network(part) for part in torch.split(boards, 1024)]
+    ).exp()  # parts fit the cache
     least = torch.ones(len(options)).scatter_reduce(
         0, origins, DISCOUNT * risk.clamp(max=1), "amin"
     )

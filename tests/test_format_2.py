@@ -40,7 +40,7 @@ def test_models_and_the_list_of_runs(cli, home):
     duel = "--mode", "duel", "--agent", "level6", "--agent", "random", "--games", 2, "--json"
     assert cli("eval", *duel, "--model", home / "duel.safetensors").json[0]["wins"] == 2
     coach = "--review", "--json", "--model", home / "coach.safetensors"
-    assert len(cli("replay", home / "start.json", *coach).json["review"]) == 3
+    assert len(cli("replay", home / "start.json", *coach).json["review"]) == 4
 
 
 @pytest.mark.parametrize("method", ["dqv", "textbook"])
