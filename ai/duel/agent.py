@@ -14,7 +14,7 @@ from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import fold_in
 
 KIND, TABLE = "duel model", "value"
-BEST = Skill(nodes=25_000_000, foresight=1.0)
+BEST = Skill(nodes=8_000_000, foresight=1.0)
 _PLAIN_DEPTHS = ((130, 2), (70, 3), (30, 4), (0, WHOLE_ROUND))
 """Above so many legal moves, this depth."""
 
