@@ -64,8 +64,8 @@ LEVELS = {
 RATED_RANKINGS = {"match": f"{DEFAULT_ROUNDS}-round match", "duel": "duel"}
 """Ratings are measured for games of the usual length, so only those are rated."""
 RATINGS = {
-    "match": dict(zip(LEVELS, (800, 1000, 1200, 1400, 1600, 1800, 2000, 2200), strict=True)),
-    "duel": dict(zip(LEVELS, (800, 1000, 1200, 1400, 1600, 1800, 2000, 2200), strict=True)),
+    "match": dict(zip(LEVELS, (800, 1060, 1354, 1614, 1873, 2107, 2336, 2567), strict=True)),
+    "duel": dict(zip(LEVELS, (800, 1048, 1235, 1419, 1629, 1850, 2060, 2139), strict=True)),
 }
 """From the round robins in docs/opponents.md."""
 
