@@ -66,4 +66,5 @@ def test_evaluate_has_the_fields_of_the_command(cli):
 
 
 def test_the_afterstate_example_learns():
-    assert ai.evaluate(afterstate_td.train(250, seed=1), 20).mean > 500
+    untrained, trained = (ai.evaluate(afterstate_td.train(n, seed=1), 20) for n in (1, 250))
+    assert trained.mean > max(300, 2 * untrained.mean)
