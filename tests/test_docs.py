@@ -11,7 +11,7 @@ from torch import nn
 import ai
 import tilegame
 from tests.helpers import ROOT
-from tilegame.cli import app
+from tilegame.cli import add_commands, app
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md")]
 
@@ -52,6 +52,7 @@ def test_the_slow_commands_at_least_parse():
         line for line in re.findall(r"^tilegame (.*)", text, re.MULTILINE) if "NAME" not in line
     ]
     assert len(lines) > 8
+    add_commands("")
     for line in lines:
         app.parse_args(shlex.split(line, comments=True), exit_on_error=False)
 

@@ -5,25 +5,13 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Literal, get_args
 
 from cyclopts import App, ArgumentCollection, CycloptsError, Parameter
 
-from tilegame.cli.commands import (
-    bandit,
-    evaluate,
-    play,
-    puzzle,
-    replay,
-    runs,
-    solve,
-    stats,
-    study,
-    train,
-    watch,
-)
 from tilegame.errors import OptionError, TilegameError, excerpt, harmless
 from tilegame.io.signals import Stopped, raise_on_stop_signals
 
@@ -56,24 +44,28 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "play": play.play,
-    "duel": play.duel,
-    "puzzle": puzzle.puzzle,
-    "watch": watch.watch,
-    "train": train.train,
-    "runs": runs.runs,
-    "eval": evaluate.evaluate,
-    "solve": solve.solve,
-    "replay": replay.replay,
-    "stats": stats.stats,
-    "bandit": bandit.bandit,
-    "study": study.study,
+_COMMANDS = {
+    "play": "play:play",
+    "duel": "play:duel",
+    "puzzle": "puzzle:puzzle",
+    "watch": "watch:watch",
+    "train": "train:train",
+    "runs": "runs:app",
+    "eval": "evaluate:evaluate",
+    "solve": "solve:solve",
+    "replay": "replay:replay",
+    "stats": "stats:stats",
+    "bandit": "bandit:bandit",
+    "study": "study:study",
 }
-for _order, (_name, _command) in enumerate(_COMMANDS.items()):
-    app.command(_command, name=_name, sort_key=_order, help_format="markdown")
-app["runs"].command(runs.use)
-app["runs"].command(runs.compare)
+
+
+def add_commands(wanted: str) -> None:
+    """Only the command that is about to run, if it is known, so that the game starts sooner."""
+    for order, (name, path) in enumerate(_COMMANDS.items()):
+        if name not in app and (name == wanted or wanted not in _COMMANDS):
+            app.command(resolve_name(f"tilegame.cli.commands.{path}"), name=name)
+            app[name].sort_key, app[name].help_format = order, "markdown"
 
 
 @app.command(sort_key=len(_COMMANDS))
@@ -87,10 +79,13 @@ def run(arguments: Sequence[str]) -> int:
     first = arguments[0] if arguments else "--"
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
         arguments = ["play", *arguments]
+    add_commands(arguments[0])
     try:
         app(arguments, exit_on_error=False, print_error=False)
         if arguments[0] == "solve" and {"-h", "--help"} & set(arguments):
-            solve.show_pieces()
+            from tilegame.cli.commands.solve import show_pieces
+
+            show_pieces()
         sys.stdout.flush()
     except CycloptsError as error:
         return _fail(str(error), _BAD_USAGE)

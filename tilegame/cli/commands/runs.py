@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from cyclopts import App
+
 from ai.evaluation.config import MAX_SCORES
 from tilegame.cli.console import new_console, new_table, print_json, say, waiting
 from tilegame.cli.options import Json, check_seed
@@ -93,3 +95,8 @@ def compare(
     if image:
         with waiting("Drawing the curves"):
             save_plot(image, [report.curves(groups)])
+
+
+app = App(name="runs", default_command=runs)
+app.command(use)
+app.command(compare)
