@@ -10,7 +10,7 @@ from tilegame.engine.position import Move
 from tilegame.render.board import BoardPicture, board_size, largest_scale
 from tilegame.render.charts import draw_bars
 from tilegame.render.hand import draw_bare_hand, draw_slots, slot_size
-from tilegame.render.lines import Lines, centred, fitted, side_by_side, styled, wrapped
+from tilegame.render.lines import Lines, centred, fitted, side_by_side, styled, width_of, wrapped
 from tilegame.render.plan import plan_in_words
 from tilegame.render.style import RenderStyle
 
@@ -71,12 +71,13 @@ def draw_panel(
         side = min(width - board_width - 2, 2 * _HAND_WIDTH), max(board_height, min(height, 19))
         notes = _notes(snapshot, leads, view, heat, slots, side, style)
         return centred(side_by_side([board, notes], 1), width, height)
-    if width > board_width + slot_size(1)[0] and board_height >= 3 * _HAND_HEIGHT:
-        board, slots = side_by_side([board, [line for slot in slots for line in slot]]), []
-    room = min(width - 1, max(board_width + 12, _HAND_WIDTH)), min(height - board_height, 24)
-    return centred(
-        [*board, *_notes(snapshot, leads, view, heat, slots, room, style)], width, height
-    )
+    column = [line for slot in slots for line in slot]
+    if width <= max(board_width, NOTES_WIDTH) + slot_size(1)[0] or height < len(column):
+        column = []
+    across = min(width - 1 - width_of(column), max(board_width, _HAND_WIDTH))
+    room = across, min(height - board_height, 24)
+    notes = _notes(snapshot, leads, view, heat, [] if column else slots, room, style)
+    return centred(side_by_side([[*board, *notes], column]), width, height)
 
 
 def _heat_for_one_piece(snapshot: Snapshot, view: View) -> dict[Move, float]:
