@@ -24,6 +24,7 @@ from tilegame.engine.rules import (
     empty_slot,
     fits,
     piece_in,
+    pieces_left,
     place,
     repeats_earlier_slot,
     size_of,
@@ -85,7 +86,12 @@ def best_move(
     for ply in range(_PLIES):
         for placement in range(search.history.shape[1]):
             search.history[ply, placement] = 0
-    action, worth, nodes, pieces = PASS, 0.0, skill.nodes, _pieces(hand) + _pieces(other_hand)
+    action, worth, nodes, pieces = (
+        PASS,
+        0.0,
+        skill.nodes,
+        pieces_left(hand) + pieces_left(other_hand),
+    )
     for depth in range(1, min(skill.depth, max(pieces, 1)) + 1):
         root = search.plies[0]
         root.top, root.bottom = board
@@ -96,11 +102,6 @@ def best_move(
         if nodes < 0:
             return action, worth, depth - 1
     return action, worth, skill.depth
-
-
-@jitable
-def _pieces(hand: int) -> int:
-    return (piece_in(hand, 0) > 0) + (piece_in(hand, 1) > 0) + (piece_in(hand, 2) > 0)
 
 
 @jitable

@@ -28,6 +28,7 @@ from tilegame.engine.rules import (
     empty_slot,
     fits,
     piece_in,
+    pieces_left,
     place,
     repeats_earlier_slot,
     size_of,
@@ -172,7 +173,7 @@ def finish_hand(
     root, stage = search.beams[0, 0], search.stages[attempt]
     root.top, root.bottom = board
     root.hand = hand
-    pieces = (piece_in(hand, 0) > 0) + (piece_in(hand, 1) > 0) + (piece_in(hand, 2) > 0)
+    pieces = pieces_left(hand)
     size = 1
     for depth in range(pieces):
         width = stage.width if depth < pieces - 1 else keep

@@ -74,7 +74,6 @@ def _define(number: int, name: str, picture: str, weight: int) -> Piece:
 
 
 PIECES = tuple(_define(number, *definition) for number, definition in enumerate(_DEFINITIONS, 1))
-NO_PIECE = 0
 BY_ID: tuple[Piece | None, ...] = (None, *PIECES)
 PIECE_IDS = len(BY_ID)
 _BY_NAME = {

@@ -62,6 +62,11 @@ def piece_in(hand: int, slot: int) -> int:
 
 
 @jitable
+def pieces_left(hand: int) -> int:
+    return (piece_in(hand, 0) > 0) + (piece_in(hand, 1) > 0) + (piece_in(hand, 2) > 0)
+
+
+@jitable
 def fill_slot(hand: int, slot: int, piece: int) -> int:
     return hand | (piece << (_SLOT_BITS * slot))
 
