@@ -40,7 +40,7 @@ def main() -> None:
     for (low, high), *by_deal in zip(pairwise(BANDS), *map(said_and_happened, DEALS), strict=True):
         cells = [f"{100 * low:g}% to {100 * high:g}%"]
         for pairs in by_deal:
-            cells += [f"{len(pairs):,}", *(f"{fmean(x):.2%}" for x in zip(*pairs, strict=True))]
+            cells += [f"{len(pairs):,}", *(f"{fmean(x):.3%}" for x in zip(*pairs, strict=True))]
         print(f"| {' | '.join(cells)} |")
 
 

@@ -1,7 +1,7 @@
 """Risk: the chance of losing within five rounds of a board, if the heuristic plays them.
 
 Playing those rounds out often enough would take a second a move. So an n-tuple network for each
-deal learns the risk's log-odds from such rollouts, by logistic regression.
+deal learns the risk from such rollouts, by probit regression.
 """
 
 import math
@@ -39,8 +39,9 @@ def risk_search(table: Floats, stages: tuple[BeamStage, ...]) -> Search:
 
 
 @jitable
-def chance(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
+def chance(probit: float) -> float:
+    """The normal distribution's CDF. The logistic's heavier tail overstates the smallest risks."""
+    return 0.5 * math.erfc(-probit / math.sqrt(2))
 
 
 @kernel
@@ -85,9 +86,9 @@ def learn_from_rollouts(search: Search, deal: int, seed: int, boards: int, rate:
     for number in range(boards):
         key, slips = fold_in(seed, number), uniform(fold_in(seed, -1 - number // _ROUNDS_A_PLAYER))
         board = _play_hand(board, deal_hand(deal, key, 0), search, 0.5 * slips, fold_in(key, -1))
-        log_odds, lost = value(table, board), share_lost(board, deal, fold_in(key, -2), _ROLLOUTS)
-        risk = chance(log_odds)
+        probit, lost = value(table, board), share_lost(board, deal, fold_in(key, -2), _ROLLOUTS)
+        risk = chance(probit)
         log_loss -= lost * math.log(risk + 1e-9) + (1 - lost) * math.log(1 - risk + 1e-9)
         # Dividing by the outcome's spread lets a small risk be learned as sharply as a large one.
-        learn(table, board, log_odds + (lost - risk) / math.sqrt(risk * (1 - risk) + 0.003), rate)
+        learn(table, board, probit + (lost - risk) / math.sqrt(risk * (1 - risk) + 0.003), rate)
     return log_loss / boards

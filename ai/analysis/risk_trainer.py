@@ -14,7 +14,7 @@ from ai.training.table_trainer import TableTrainer
 from tilegame.engine.deal import DEALS
 from tilegame.engine.rng import TRAINING, VALIDATION, fold_in
 
-_BOARDS_A_STEP, _RATE = 250, 0.003
+_BOARDS_A_STEP, _RATE = 250, 0.0015
 _PRACTICE = (BeamStage(6, 20, math.inf),)
 
 
