@@ -28,7 +28,7 @@ _SMALL_RISK = 0.003
 """Added to both risks when two moves are compared, since tripling a tiny risk hardly matters."""
 _POINTS_A_LOSS = 10
 _POINTS_A_ROUND = 25
-_DUEL_SKILL = duel.BEST._replace(nodes=1_000_000)
+_DUEL_SKILL = duel.BEST._replace(nodes=300_000)
 
 
 def _plan(position: Position, search: Search) -> tuple[list[Move], Position]:

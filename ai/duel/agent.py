@@ -14,7 +14,7 @@ from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import fold_in
 
 KIND, TABLE = "duel model", "value"
-BEST = Skill(nodes=8_000_000, foresight=1.0)
+BEST = Skill(nodes=4_000_000, foresight=True)
 _PLAIN_DEPTHS = ((130, 2), (70, 3), (30, 4), (0, WHOLE_ROUND))
 """Above so many legal moves, this depth."""
 
@@ -60,7 +60,7 @@ class DuelAgent(Agent):
 
     def skill_in(self, position: Position) -> Skill:
         is_last = position.round >= self._last_round
-        return self._skill._replace(foresight=0.0) if is_last else self._skill
+        return self._skill._replace(foresight=False) if is_last else self._skill
 
     def search(self, position: Position) -> Result:
         hands, key = (position.hand, position.opponent_hand), fold_in(self._seed, position.score)

@@ -1,4 +1,4 @@
-"""Alpha-beta search to the end of a duel's round, with iterative deepening.
+"""Alpha-beta search to the end of a duel's round, with iterative deepening and killer moves.
 
 Values are points for the player to move, less the opponent's. A pass is a move that changes
 nothing, so the two sides always alternate. The stack is explicit because Numba cannot cache a
@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from ai.core.features import transitions
 from ai.core.weights import Floats
 from ai.planner.ntuple import value
-from tilegame.engine.bitboard import CELL_COUNT, Bitboard, any_cell, clear_lsb, lsb
+from tilegame.engine.bitboard import CELL_COUNT, Bitboard, any_cell, clear_lsb, intersection, lsb
 from tilegame.engine.pieces import PIECE_IDS
 from tilegame.engine.rng import fold_in, uniform
 from tilegame.engine.rules import (
     ACTIONS,
     SLOTS,
     can_move,
+    covered,
     empty_slot,
     fits,
     piece_in,
@@ -39,10 +40,8 @@ _OVERLOOKED = -1_000.0
 _TIE_BREAK = 0.001
 
 _PLY = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("top", "bottom", "hand", "other_hand", "depth", "left", "action")
-    ]
+    [(name, np.int64) for name in ("top", "bottom", "hand", "other_hand", "depth", "action")]
+    + [(name, np.int64) for name in ("left", "all_listed", "killer", "killer_action")]
     + [(name, np.float64) for name in ("alpha", "beta")]
 )
 _MOVE = np.dtype(
@@ -55,8 +54,8 @@ class Skill(NamedTuple):
     """The most moves, of both sides, that it looks ahead."""
     nodes: int = 1 << 62
     """The most moves that it generates. Counting these, and not time, makes games repeatable."""
-    foresight: float = 0.0
-    """How much of the learned value of a round's last board it sees."""
+    foresight: bool = False
+    """Whether it counts what a board is worth in the next round, by the learned evaluator."""
     oversight: float = 0.0
     """The chance that it does not notice one of its own moves."""
     plain: bool = False
@@ -84,6 +83,7 @@ def best_move(
 ) -> tuple[int, float, int]:
     """The action (or PASS), its value, and the depth of the last search that was completed."""
     for ply in range(_PLIES):
+        search.plies[ply].killer = 0
         for placement in range(search.history.shape[1]):
             search.history[ply, placement] = 0
     action, worth, nodes, pieces = (
@@ -109,31 +109,32 @@ def _alpha_beta(search: Search, skill: Skill, leads: bool, key: int, first: int,
     """Leaves its result in the root ply. Returns the nodes left: negative if it ran out."""
     plies, ply = search.plies, 0
     plies[0].alpha, plies[0].beta = -math.inf, math.inf
-    _generate(search, 0)
+    plies[0].action = plies[0].killer_action = PASS
+    _list_all(search, 0)
     _misjudge(search, skill, key, first)
     while True:
         node = plies[ply]
+        if not (node.left or node.all_listed) and node.alpha < node.beta:
+            nodes -= _list_all(search, ply)
+        if nodes < 0:
+            return nodes
         if node.left and node.alpha < node.beta:
             move, child = _take_next(search, ply), plies[ply + 1]
             passes = move.action == PASS
             hand = node.hand if passes else empty_slot(node.hand, move.action // CELL_COUNT)
             board, depth = (move.top, move.bottom), node.depth - (not passes)
-            if not (_can_move(board, node.other_hand) or _can_move(board, hand)):
-                # The player who did not start this round starts the next.
-                starts_next = leads == (ply % 2 == 1)
-                worth = skill.foresight * value(search.evaluator, board) if skill.foresight else 0.0
-                reply = -worth if starts_next else worth
-            elif depth == 0:
-                reply = 0.0 if skill.plain else _cells(board, node.other_hand) - _cells(board, hand)
-            else:
+            if depth and (_can_move(board, node.other_hand) or _can_move(board, hand)):
                 child.top, child.bottom = board
                 child.hand, child.other_hand, child.depth = node.other_hand, hand, depth
                 child.alpha, child.beta = move.points - node.beta, move.points - node.alpha
                 ply += 1
-                nodes -= _generate(search, ply)
-                if nodes < 0:
-                    return nodes
+                nodes -= _list_killer(search, ply)
                 continue
+            reply = 0.0 if skill.plain else _cells(board, node.other_hand) - _cells(board, hand)
+            if skill.foresight:
+                # The player who did not start this round starts the next.
+                starts_next = leads == (ply % 2 == 1)
+                reply += (-1 if starts_next else 1) * value(search.evaluator, board)
         elif ply == 0:
             return nodes
         else:
@@ -150,7 +151,8 @@ def _note_reply(search: Search, ply: int, reply: float) -> None:
         node.alpha, node.action = move.points - reply, move.action
         if move.action != PASS:
             slot, cell = divmod(move.action, CELL_COUNT)
-            search.history[ply, piece_in(node.hand, slot) * CELL_COUNT + cell] += 1
+            node.killer = piece_in(node.hand, slot) * CELL_COUNT + cell
+            search.history[ply, node.killer] += 1
 
 
 @jitable
@@ -170,28 +172,50 @@ def _cells(board: Bitboard, hand: int) -> float:
 
 
 @jitable
-def _generate(search: Search, ply: int) -> int:
-    """List a ply's moves. Clears are tried first, then the placements that have done well."""
-    node, moves, count = search.plies[ply], search.moves[ply], 0
-    board = node.top, node.bottom
+def _list_killer(search: Search, ply: int) -> int:
+    """List only the placement that was last best at this ply: it often cuts off the rest."""
+    node = search.plies[ply]
+    node.left, node.all_listed, node.action, node.killer_action = 0, False, PASS, PASS
+    piece, cell = divmod(node.killer, CELL_COUNT)
+    for slot in range(SLOTS):
+        if piece and piece == piece_in(node.hand, slot):
+            if not any_cell(intersection((node.top, node.bottom), covered(piece, cell))):
+                node.killer_action = slot * CELL_COUNT + cell
+                _list(search, ply, slot, cell)
+            break
+    return int(node.left)
+
+
+@jitable
+def _list_all(search: Search, ply: int) -> int:
+    """List the ply's other moves, or a pass if it has no move at all."""
+    node = search.plies[ply]
+    node.left, node.all_listed = 0, True
     for slot in range(SLOTS):
         piece = piece_in(node.hand, slot)
         if not piece or repeats_earlier_slot(node.hand, slot):
             continue
-        cells = fits(board, piece)
+        cells = fits((node.top, node.bottom), piece)
         while any_cell(cells):
-            cell, cells, move = lsb(cells), clear_lsb(cells), moves[count]
-            (move.top, move.bottom), points = place(board, piece, cell)
-            move.action, move.points = slot * CELL_COUNT + cell, points
-            history = search.history[ply, piece * CELL_COUNT + cell]
-            move.order = ((points - size_of(piece)) << 32) + (history << 4) + size_of(piece)
-            count += 1
-    if not count:
-        move, count = moves[0], 1
-        move.top, move.bottom = board
-        move.action, move.points = PASS, 0
-    node.left, node.action = count, PASS
-    return count
+            cell, cells = lsb(cells), clear_lsb(cells)
+            if slot * CELL_COUNT + cell != node.killer_action:
+                _list(search, ply, slot, cell)
+    if not node.left and node.killer_action == PASS:
+        move, node.left = search.moves[ply, 0], 1
+        move.top, move.bottom, move.action, move.points = node.top, node.bottom, PASS, 0
+    return int(node.left)
+
+
+@jitable
+def _list(search: Search, ply: int, slot: int, cell: int) -> None:
+    """Clears are to be tried first, then the placements that have done well."""
+    node = search.plies[ply]
+    move, piece = search.moves[ply, node.left], piece_in(node.hand, slot)
+    (move.top, move.bottom), points = place((node.top, node.bottom), piece, cell)
+    move.action, move.points = slot * CELL_COUNT + cell, points
+    history = search.history[ply, piece * CELL_COUNT + cell]
+    move.order = ((points - size_of(piece)) << 32) + (history << 4) + size_of(piece)
+    node.left += 1
 
 
 @jitable

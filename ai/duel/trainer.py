@@ -22,7 +22,7 @@ from tilegame.jit.compiler import kernel
 
 _THREADS, _ROUNDS_A_THREAD = 2, 10 * DEFAULT_ROUNDS
 _RATE, _DISCOUNT = 0.0002, 0.9
-_PRACTICE = Skill(nodes=6_000, foresight=1.0)
+_PRACTICE = Skill(nodes=6_000, foresight=True)
 """A shallow search, since many rough rounds teach more than a few exact ones."""
 
 

@@ -47,7 +47,7 @@ class Level(NamedTuple):
 
 
 def _untaught(depth: int, oversight: float = 0.0) -> dict[str, float]:
-    return {"depth": depth, "oversight": oversight, "foresight": 0.0}
+    return {"depth": depth, "oversight": oversight, "foresight": False}
 
 
 LEVELS = {
@@ -56,8 +56,8 @@ LEVELS = {
     "level3": Level("a careful player", MatchSkill(width=1, ambition=0.25), _untaught(1)),
     "level4": Level("plans a little", MatchSkill(width=1, ambition=0.48), _untaught(2, 0.35)),
     "level5": Level("plans ahead", MatchSkill(width=1, ambition=0.63), _untaught(2)),
-    "level6": Level("a strong player", MatchSkill(width=2, ambition=0.74), {"nodes": 6_000}),
-    "level7": Level("an expert", MatchSkill(width=2), {"nodes": 200_000}),
+    "level6": Level("a strong player", MatchSkill(width=2, ambition=0.74), {"depth": 2}),
+    "level7": Level("an expert", MatchSkill(width=2), {"nodes": 5_000}),
     "level8": Level("our best", MatchSkill(), {}),
 }
 
@@ -65,7 +65,7 @@ RATED_RANKINGS = {"match": f"{DEFAULT_ROUNDS}-round match", "duel": "duel"}
 """Ratings are measured for games of the usual length, so only those are rated."""
 RATINGS = {
     "match": dict(zip(LEVELS, (800, 1060, 1354, 1614, 1873, 2107, 2336, 2567), strict=True)),
-    "duel": dict(zip(LEVELS, (800, 1048, 1235, 1419, 1629, 1850, 2060, 2139), strict=True)),
+    "duel": dict(zip(LEVELS, (800, 1047, 1233, 1422, 1636, 1795, 2035, 2208), strict=True)),
 }
 """From the round robins in docs/opponents.md."""
 
