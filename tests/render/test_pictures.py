@@ -1,6 +1,7 @@
 from tests.helpers import CHECKERED, hand, position
 from tilegame.engine.deal import Dealer
 from tilegame.engine.duel import Duel
+from tilegame.engine.notation import hand_in_words
 from tilegame.engine.position import Move
 from tilegame.render.board import BoardPicture
 from tilegame.render.duel import news_of
@@ -28,6 +29,10 @@ def test_a_pass_says_why():
         "level1: flat 2-bar at A1, +2",
         "You pass: no room for the flat 2-bar and flat 5-bar",
     ]
+
+
+def test_like_pieces_are_counted():
+    assert hand_in_words(hand("corner2-ne", "dot", "corner2-sw")) == "two small corners and dot"
 
 
 def test_control_codes_are_spelled_out():

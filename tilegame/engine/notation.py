@@ -1,5 +1,6 @@
 """How advice names cells, lines and moves: rows are A to J, and columns 1 to 10."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from tilegame.engine.bitboard import (
@@ -47,4 +48,6 @@ def counted(number: int, noun: str) -> str:
 
 
 def hand_in_words(hand: int) -> str:
-    return in_words([piece.plain_name for piece in pieces_of(hand) if piece])
+    counts = Counter(piece.plain_name for piece in pieces_of(hand) if piece)
+    forms = {1: "{}", 2: "two {}s", 3: "three {}s"}
+    return in_words([forms[count].format(name) for name, count in counts.items()])

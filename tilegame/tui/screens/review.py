@@ -224,9 +224,8 @@ points. Accuracy is 100% if every move is the best."""
             figures = f"Risk {percent(verdict.risk)} ({risk_in_words(verdict.risk)})"
             figures += f", against {percent(verdict.best_risk)} at best." if better else "."
         else:
-            figures = f"It cost about {counted(round(verdict.points_lost or 0), 'point')}." * bool(
-                better
-            )
+            cost = counted(round(verdict.points_lost or 0), "point")
+            figures = f"The move played cost about {cost}." if better else ""
         if self.review.opponent:
             figures += f"\nYour hand: {hand_in_words(position.hand)}"
         elif position.opponent_hand:
