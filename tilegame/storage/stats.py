@@ -1,7 +1,6 @@
 """Questions about the player's history. None of them replays a game."""
 
 import json
-from collections import defaultdict
 from contextlib import closing, suppress
 from datetime import date, datetime
 from typing import NamedTuple
@@ -130,13 +129,18 @@ def rank(games: SavedGames, session: Session) -> Rank:
 
 
 def bests(games: SavedGames) -> list[Best]:
-    groups = defaultdict(list)
-    for ranking, deal, assisted, score, unfinished in games.query(
-        f"""SELECT ranking, deal, assisted, score, status != 'finished' FROM games WHERE {_SOUND}
+    found = []
+    for ranking, deal, assisted, *columns in games.query(
+        f"""SELECT ranking, deal, assisted,
+        json_group_array(score), json_group_array(status != 'finished')
+        FROM games WHERE {_SOUND} GROUP BY assisted, deal, ranking
         ORDER BY assisted, deal, kind DESC, length(ranking), ranking"""
     ):
-        groups[ranking, deal, bool(assisted)].append((score, unfinished))
-    return [Best(*key, len(ends), max(ends)[0], _mean_score(ends)) for key, ends in groups.items()]
+        ends = list(zip(*map(json.loads, columns), strict=True))
+        found.append(
+            Best(ranking, deal, bool(assisted), len(ends), max(ends)[0], _mean_score(ends))
+        )
+    return found
 
 
 def _mean_score(ends: list[tuple[int, bool]]) -> float | None:
