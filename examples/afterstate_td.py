@@ -6,6 +6,7 @@ that does not fit is a loss, and any other goes to the afterstate of least risk.
 
 import argparse
 import random
+from statistics import fmean
 
 import torch
 from torch import Tensor, nn
@@ -24,11 +25,9 @@ class RiskNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.first, self.second, self.last = (
-            nn.Linear(100, 128),
-            nn.Linear(128, 32),
-            nn.Linear(32, 1),
-        )
+        self.first = nn.Linear(100, 128)
+        self.second = nn.Linear(128, 32)
+        self.last = nn.Linear(32, 1)
         # More hand-written help: each unit starts as a random 3×3 filter, or as a line's sum.
         weights = torch.zeros(128, 10, 10)
         for unit in range(108):
@@ -57,12 +56,10 @@ def play_one_piece(network: RiskNetwork, games: list[Position]) -> Tensor:
     options = [game.with_hand([piece]) for game in games for piece in PIECES]
     after = ai.afterstates(options)
     origins, boards = torch.from_numpy(after.origins), torch.from_numpy(after.boards)
-    risk = torch.cat(
-        [network(part) for part in torch.split(boards, 1024)]
-    ).exp()  # parts fit the cache
-    least = torch.ones(len(options)).scatter_reduce(
-        0, origins, DISCOUNT * risk.clamp(max=1), "amin"
-    )
+    parts = torch.split(boards, 1024)  # so that each fits the processor's cache
+    risk = torch.cat([network(part) for part in parts]).exp()
+    discounted = DISCOUNT * risk.clamp(max=1)
+    least = torch.ones(len(options)).scatter_reduce(0, origins, discounted, "amin")
 
     starts = origins.bincount(minlength=len(options)).cumsum(0).tolist()
     for game, piece in enumerate(CHANCES.multinomial(len(games), replacement=True).tolist()):
@@ -99,17 +96,20 @@ def train(steps: int, seed: int) -> RiskNetwork:
             optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step()
-        if __name__ == "__main__" and step % 100 == 0:
+        if __name__ == "__main__" and step % 50 == 0:
             print(f"step {step:,} of {steps:,}: loss {loss:.4f}", flush=True)
     return network
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    for name, default in (("--steps", 20_000), ("--seed", 1), ("--games", 40)):
+    for name, default in (("--steps", 16_000), ("--seed", 1), ("--games", 40)):
         parser.add_argument(name, type=int, default=default)
     arguments = parser.parse_args()
     torch.set_float32_matmul_precision("medium")
     torch.set_flush_denormal(True)  # RMSprop's averages decay into numbers that are very slow
-    result = ai.evaluate(train(arguments.steps, arguments.seed), arguments.games, seed=2027)
-    print(f"{result.mean:,.0f} points a game, over {result.games} fresh games")
+    agent, scores = train(arguments.steps, arguments.seed), []
+    torch.set_num_threads(1)  # one position's afterstates are too few to share out
+    for game in range(arguments.games):
+        scores.append(ai.evaluate(agent, 1, seed=2027 + game).points)
+        print(f"game {game + 1}: {scores[-1]:,} points, mean {fmean(scores):,.0f}", flush=True)
