@@ -86,12 +86,8 @@ def best_move(
         search.plies[ply].killer = 0
         for placement in range(search.history.shape[1]):
             search.history[ply, placement] = 0
-    action, worth, nodes, pieces = (
-        PASS,
-        0.0,
-        skill.nodes,
-        pieces_left(hand) + pieces_left(other_hand),
-    )
+    action, worth, nodes = PASS, 0.0, skill.nodes
+    pieces = pieces_left(hand) + pieces_left(other_hand)
     for depth in range(1, min(skill.depth, max(pieces, 1)) + 1):
         root = search.plies[0]
         root.top, root.bottom = board
