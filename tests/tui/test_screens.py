@@ -56,7 +56,7 @@ async def test_two_agents_race_on_the_same_hands():
             dqn.position == played("dqn", 1, 3).position
             and bandit.position.hand == dqn.position.hand
         )
-        for words in ("paused", "Where it wants the", "worst", "█ mean ░ bonus", "explores: "):
+        for words in ("paused", "Where it wants the", "0 worst", "█ mean ░ bonus", "explores: "):
             assert words in player.text
         await player.press("n")
         await player.until("game 2")
