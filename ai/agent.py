@@ -53,6 +53,11 @@ class Agent:
         """A copy for another thread, or None if the agent may learn from one game to the next."""
         return None
 
+    @property
+    def player(self) -> object:
+        """The object that holds its state, which a guard around it would otherwise hide."""
+        return self
+
     def begin(self, seed: int) -> None:
         """A game starts. The seed is for the agent's own randomness, and says nothing of hands."""
 

@@ -15,7 +15,8 @@ from benchmarks.terminal import TILEGAME, in_terminal
 from tilegame.modes.session import Stored
 from tilegame.modes.solo import Solo
 from tilegame.records import record_text
-from tilegame.storage.games import SavedGames, row_of
+from tilegame.storage.games import SavedGames
+from tilegame.storage.rows import row_of
 
 
 def _cost(*arguments: str) -> tuple[float, float]:

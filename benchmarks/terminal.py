@@ -8,7 +8,7 @@ import subprocess
 import sys
 import termios
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -23,9 +23,9 @@ class Terminal:
         self.output = b""
         """Since the last keys were sent."""
 
-    def send(self, keys: str) -> None:
+    def send(self, keys: str | bytes) -> None:
         self.output = b""
-        os.write(self._port, keys.encode())
+        os.write(self._port, keys.encode() if isinstance(keys, str) else keys)
 
     def read(self, timeout: float) -> bool:
         """Take in what the program has written. False if it stays silent for `timeout` seconds."""
@@ -60,14 +60,17 @@ class Terminal:
 
 @contextmanager
 def in_terminal(
-    *arguments: str, stderr: IO[str] | None = None, **environment: str
+    *arguments: str,
+    program: Sequence[str] = TILEGAME,
+    stderr: IO[str] | None = None,
+    **environment: str,
 ) -> Iterator[Terminal]:
     port, far_end = pty.openpty()
     termios.tcsetwinsize(far_end, (24, 80))
     settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "COLUMNS": "80", "LINES": "24"}
     started = time.perf_counter()
     process = subprocess.Popen(
-        [*TILEGAME, *arguments],
+        [*program, *arguments],
         stdin=far_end,
         stdout=far_end,
         stderr=stderr or far_end,

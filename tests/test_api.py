@@ -1,10 +1,14 @@
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import ai
 import tilegame
 from examples import afterstate_td
 from tests import referee
-from tests.helpers import played
+from tests.helpers import duelled, played
 
 
 def test_every_exported_name_is_there():
@@ -68,3 +72,47 @@ def test_evaluate_has_the_fields_of_the_command(cli):
 def test_the_afterstate_example_learns():
     untrained, trained = (ai.evaluate(afterstate_td.train(n, seed=1), 20) for n in (1, 250))
     assert trained.mean > max(300, 2 * untrained.mean)
+
+
+@pytest.mark.parametrize(
+    ("name", "mode"), [("dqn", "solo"), ("planner", "match"), ("level3", "duel")]
+)
+def test_one_agent_plays_alike_from_several_threads(name, mode):
+    agent = ai.make_agent(name, mode=mode)
+    positions = [step.before for step in duelled("greedy", "greedy", 1).steps()]
+
+    def play(_):
+        moves = [agent.choose(position) for position in positions]
+        return moves, ai.compare([agent, "greedy"], 4, mode=mode, threads=1)[0].points
+
+    alone = play(0)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(play, range(4))) == [alone] * 4
+
+
+def test_evaluations_take_turns_at_an_agent_that_keeps_state():
+    class Seeded:
+        def begin(self, seed):
+            self.rng = random.Random(seed)
+
+        def choose(self, position):
+            time.sleep(0)
+            return self.rng.choice(position.legal_moves())
+
+    agent = Seeded()
+    with ThreadPoolExecutor(4) as pool:
+        points = pool.map(lambda _: ai.evaluate(agent, 20).points, range(4))
+    assert set(points) == {ai.evaluate(agent, 20).points}
+
+
+def test_a_subclass_of_agent_keeps_its_name_and_is_prepared():
+    class Mine(ai.Agent):
+        name = "mine"
+
+        def prepare(self):
+            self.index = -1
+
+        def choose(self, position):
+            return position.legal_moves()[self.index]
+
+    assert ai.evaluate(Mine(), 2).agent == "mine"

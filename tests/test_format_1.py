@@ -66,12 +66,12 @@ def test_moves_that_are_still_in_the_write_ahead_log(tmp_path):
 
 
 def test_a_migration_that_fails_changes_nothing(monkeypatch):
-    def fail(connection):
-        schema.migrate_from_1(connection)
+    def fail(connection, version):
+        schema.migrate(connection, version)
         raise sqlite3.OperationalError("disk I/O error")
 
     with monkeypatch.context() as patch, pytest.raises(TilegameError, match="disk I/O"):
-        patch.setattr(database, "migrate_from_1", fail)
+        patch.setattr(database, "migrate", fail)
         SavedGames().load(1)
     test_saved_games()
 

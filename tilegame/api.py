@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Literal
 
 from tilegame import records
@@ -14,6 +13,7 @@ from tilegame.engine.position import AnyMove, Move, Position
 from tilegame.engine.rng import MAX_SEED, fresh_seed
 from tilegame.errors import TilegameError, check_whole, excerpt, one_of
 from tilegame.io.files import write_atomically
+from tilegame.io.paths import user_path
 
 
 class Game:
@@ -72,11 +72,11 @@ class Game:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game as a record."""
-        write_atomically(Path(path).expanduser(), records.record_text(self._game).encode())
+        write_atomically(user_path(path), records.record_text(self._game).encode())
 
 
 def load_record(path: str | os.PathLike[str]) -> Game:
     """Replay a record. The game knows only the hands that are written in it."""
     loaded = Game()
-    loaded._game = records.load_record(Path(path).expanduser())
+    loaded._game = records.load_record(user_path(path))
     return loaded

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ai.analysis.reasons import HABITS
 from ai.analysis.verdict import Judge, Verdict
 from tilegame.engine.duel import Duel
 from tilegame.engine.game import Game, Step
 from tilegame.engine.position import Move, Position
+from tilegame.modes.session import Session
 
 _WORST_MOVES, _HABITS = 5, 2
 
@@ -20,10 +21,14 @@ _WORST_MOVES, _HABITS = 5, 2
 class Review:
     """`judge` adds verdicts one by one, while another thread may read those so far."""
 
-    def __init__(self, game: Game | Duel, opponent: Game | None = None, moves: int | None = None):
-        """`opponent` is the other board of a match. Only the first `moves` moves are judged."""
-        self.game, self.opponent = game, opponent
-        self.moves = len(game.actions) if moves is None else moves
+    def __init__(self, game: Game | Duel, opponent: Game | None = None, in_play: bool = False):
+        """`opponent` is the other board of a match."""
+        self.game = game
+        self.opponent = opponent
+        self.moves = len(game.actions)
+        """How many are judged. A verdict on a hand that is still held would give its plan away."""
+        if in_play and isinstance(game, Game) and not game.over:
+            self.moves = game.round_start(self.moves)
         self.verdicts: list[Verdict] = []
         self.grades = Counter[str]()
         self.blunders: list[Position] = []
@@ -31,6 +36,10 @@ class Review:
         self._worst: list[tuple[float, int]] = []
         self._cost_of_habit: dict[str, float] = {}
         self._accuracy_sum, self._choices = 0.0, 0
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        return cls(session.game, session.other_board, in_play=not session.outcome)
 
     def new_coach(self, model: Path | None = None) -> Judge:
         from ai.analysis.coach import DuelCoach, MatchCoach, SoloCoach  # this loads Numba

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from ai.agent import Agent
 from ai.core.custom_agent import CustomAgent
@@ -11,6 +10,7 @@ from ai.evaluation.config import EvalConfig, Mode, checked_config, thread_count
 from ai.evaluation.result import EvalResult
 from ai.registry.agents import make_agent
 from tilegame.engine.deal import Deal
+from tilegame.io.paths import user_path
 
 
 def _as_agent(agent: object, config: EvalConfig) -> Agent:
@@ -39,7 +39,7 @@ def compare(
     config = checked_config(mode, games, rounds, max_rounds, seed, deal, scores)
     listed = [agents] if isinstance(agents, str) or not isinstance(agents, Iterable) else agents
     players = [_as_agent(agent, config) for agent in listed]
-    comparison = Comparison(players, config, None if record is None else Path(record).expanduser())
+    comparison = Comparison(players, config, None if record is None else user_path(record))
     comparison.run(thread_count(threads))
     for failure in comparison.failures:
         raise failure

@@ -4,11 +4,12 @@ Every policy pulls the arm with the highest index, and they differ in how they w
 """
 
 import math
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from ai.bandit.sampling import beta, normal_pair
 from tilegame.engine.rng import fold_in, randint, uniform
-from tilegame.errors import check_range, check_whole
+from tilegame.errors import OptionError, check_range, check_whole
 from tilegame.jit.markers import jitable
 
 POLICY_NAMES = "greedy", "epsilon-greedy", "optimistic", "ucb1", "thompson"
@@ -32,6 +33,8 @@ class Policy(NamedTuple):
     """c, in `ucb1`'s bonus c·√(ln(all pulls) / pulls)."""
     sigma: float = 0.0
     """The standard deviation of Gaussian rewards, or 0 for rewards between 0 and 1."""
+    high_reward: float = 1.0
+    """What `optimistic` hopes for. It has to lie above every arm's mean."""
 
 
 def new_policy(name: str, **settings: Any) -> Policy:
@@ -45,6 +48,13 @@ def new_policy(name: str, **settings: Any) -> Policy:
     return Policy(policy.kind, policy.first_pulls, *map(float, policy[2:]))
 
 
+def refuse_unused(settings: Mapping[str, object], policies: Collection[str]) -> None:
+    """A setting that no policy reads would be ignored. None stands for one left out."""
+    for policy, setting in SETTING_OF.items():
+        if settings.get(setting) is not None and policy not in policies:
+            raise OptionError(f"`{setting}` is for `policy` {policy}")
+
+
 @jitable
 def mean_reward(pulls: float, rewards: float) -> float:
     return rewards / pulls if pulls else 0.0
@@ -56,8 +66,7 @@ def arm_index(
 ) -> float:
     """An arm's mean reward plus its bonus. Infinite for an arm that has to be tried."""
     if policy.kind == OPTIMISTIC:
-        high_reward = 1 + 2 * policy.sigma
-        return (rewards + policy.optimism * high_reward) / (pulls + policy.optimism)
+        return (rewards + policy.optimism * policy.high_reward) / (pulls + policy.optimism)
     if policy.kind == THOMPSON and not policy.sigma:
         return beta(1 + rewards, 1 + pulls - rewards, key)
     if pulls < (policy.first_pulls if policy.kind == GREEDY else 1):

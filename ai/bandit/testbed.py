@@ -29,9 +29,9 @@ class Outcome:
     steps: NDArray[np.int64]
     regret: Numbers
     best_arm_rate: Numbers
-    regret_error: float
-    best_arm_error: float
-    """Standard errors at the final step."""
+    regret_error: float | None
+    best_arm_error: float | None
+    """Standard errors at the final step. One run cannot tell them."""
 
 
 @jitable
@@ -103,6 +103,7 @@ def run_testbed(
     """Arms pay 1 or 0, or with a `sigma` their mean plus Gaussian noise."""
     block = 1 if isinstance(policy, CustomPolicy) else _RUNS_A_BLOCK
     rates = np.array(arms, np.float64)
+    high_reward = float(max(arms) + 2 * sigma) if sigma else 1.0
     sampled = np.unique(np.linspace(0, steps, _CURVE_POINTS + 1).astype(np.int64).clip(1))
 
     def play(first: int) -> tuple[Numbers, Numbers]:
@@ -112,7 +113,7 @@ def run_testbed(
         if isinstance(policy, CustomPolicy):
             pulls[0] = _play_custom(policy, list(arms), sigma, int(seeds[0]), sampled, curves)
         else:
-            rule = policy._replace(sigma=float(sigma))
+            rule = policy._replace(sigma=float(sigma), high_reward=high_reward)
             _play_block(rule, rates, seeds, sampled, pulls, rewards, curves)
         return curves, (pulls * (rates.max() - rates)).sum(axis=1)
 
@@ -126,6 +127,8 @@ def run_testbed(
                 squared_regret += float(final_regrets @ final_regrets)
             on_runs(min(runs, some[-1] + block))
     regret, best_rate = totals / runs
+    if runs == 1:
+        return Outcome(sampled, regret, best_rate, None, None)
     variances = squared_regret / runs - regret[-1] ** 2, best_rate[-1] * (1 - best_rate[-1])
-    errors = (math.sqrt(max(0, variance) / max(1, runs - 1)) for variance in variances)
+    errors = (math.sqrt(max(0, variance) / (runs - 1)) for variance in variances)
     return Outcome(sampled, regret, best_rate, *errors)

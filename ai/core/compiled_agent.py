@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from ai.core.plan import NO_PLAN, split
 from ai.core.rollout import Batch, BulkAgent, PolicyFn, kernel_for, rollout_kernel
+from ai.core.scratch import ScratchPool
 from tilegame.engine.bitboard import Bitboard
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
@@ -15,8 +16,10 @@ from tilegame.errors import IllegalMoveError
 
 class CompiledAgent(BulkAgent):
     def __init__(self, name: str, policy: PolicyFn, source: str = "") -> None:
-        self.name, self.source = name, source
-        self._policy, self._data = policy, self.new_data()
+        self.name = name
+        self.source = source
+        self._policy = policy
+        self._scratch = ScratchPool(self.new_data)
         self.begin(0)
 
     def new_data(self) -> Any:
@@ -24,22 +27,21 @@ class CompiledAgent(BulkAgent):
         raise NotImplementedError
 
     def fork(self) -> Self:
-        twin = copy.copy(self)
-        twin._data = self.new_data()
-        return twin
+        return copy.copy(self)
 
     def prepare(self) -> None:
         self.decide(Position(hand=1))
 
     def begin(self, seed: int) -> None:
         self._seed = seed
-        self._plan = NO_PLAN
-        self._planned_for: Position | None = None
+        self._planned: tuple[Position | None, int] = None, NO_PLAN
+        """A position and its plan, in one value so that no thread can see them apart."""
 
     def observe(self, step: Step) -> None:
-        action, rest = split(self._plan)
-        followed = action == step.move.action and self._planned_for == step.before
-        self._plan, self._planned_for = (rest, step.after) if followed else (NO_PLAN, None)
+        position, plan = self._planned
+        action, rest = split(plan)
+        followed = action == step.move.action and position == step.before
+        self._planned = (step.after, rest) if followed else (None, NO_PLAN)
 
     def choose(self, position: Position) -> Move:
         if not (plan := self.plan(position)):
@@ -48,16 +50,25 @@ class CompiledAgent(BulkAgent):
 
     def plan(self, position: Position) -> int:
         """What the agent means to play from here. It keeps to a plan that it has begun."""
-        if not self._plan or position != self._planned_for:
-            self._plan, self._planned_for = self.decide(position), position
-        return self._plan
+        planned_for, plan = self._planned
+        if not plan or position != planned_for:
+            plan = self.decide(position)
+            self._planned = position, plan
+        return plan
 
     def decide(self, position: Position) -> int:
-        key, decide = fold_in(self._seed, position.score), _decision_kernel(self._policy)
-        return decide(position.board, position.hand, position.round, self._data, key)
+        key = fold_in(self._seed, position.score)
+        decide = _decision_kernel(self._policy)
+        data = self._scratch.take()
+        plan = decide(position.board, position.hand, position.round, data, key)
+        self._scratch.give_back(data)
+        return plan
 
     def rollout(self, batch: Batch, budget: int) -> int:
-        return rollout_kernel(self._policy)(batch, self._data, budget)
+        data = self._scratch.take()
+        played = rollout_kernel(self._policy)(batch, data, budget)
+        self._scratch.give_back(data)
+        return played
 
 
 @cache

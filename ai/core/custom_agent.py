@@ -13,11 +13,30 @@ from tilegame.errors import IllegalMoveError, excerpt
 
 class CustomAgent(Agent):
     def __init__(self, inner: Any, name: str = "", source: str = "") -> None:
-        self.name = name or f"{type(inner).__module__}:{type(inner).__name__}"
-        self.source, self._inner = source, inner
+        self.name = name or _own_name(inner)
+        self.source = source
+        self._inner = inner
         if isinstance(inner, type) or not callable(getattr(inner, "choose", None)):
             shown = name or excerpt(inner)
             raise UserCodeError(f"the agent {shown} is not an object with choose(position)")
+        if isinstance(inner, Agent):
+            self.source = source or str(inner.source)
+            self.rarely_loses = inner.rarely_loses
+
+    @property
+    def player(self) -> object:
+        return self._inner
+
+    def prepare(self) -> None:
+        if isinstance(self._inner, Agent):
+            with self._guard("to prepare"):
+                self._inner.prepare()
+
+    def details(self) -> dict[str, Any]:
+        if not isinstance(self._inner, Agent):
+            return {}
+        with self._guard("to give its details"):
+            return dict(self._inner.details())
 
     def begin(self, seed: int) -> None:
         if hasattr(self._inner, "begin"):
@@ -57,6 +76,12 @@ class CustomAgent(Agent):
 
     def _guard(self, when: str) -> AbstractContextManager[None]:
         return blamed_on("agent", self.name, when)
+
+
+def _own_name(inner: object) -> str:
+    if isinstance(inner, Agent) and inner.name != Agent.name:
+        return str(inner.name)
+    return f"{type(inner).__module__}:{type(inner).__name__}"
 
 
 def load_custom_agent(name: str, model: str | None = None) -> CustomAgent:

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from tilegame.errors import TilegameError
+from tilegame.io.paths import user_path
 
 
 class UserCodeError(TilegameError):
@@ -45,7 +46,7 @@ def _module_name(name: str) -> str:
 def _file_of(name: str) -> Path:
     module = _module_name(name)
     is_path = "/" in module or "\\" in module
-    return Path(f"{module if is_path else module.replace('.', '/')}.py").expanduser().absolute()
+    return user_path(f"{module if is_path else module.replace('.', '/')}.py").absolute()
 
 
 def _import(name: str) -> ModuleType:

@@ -55,7 +55,9 @@ class DqnAgent(CompiledAgent):
 
     def q_values(self, position: Position) -> dict[Move, float]:
         values, pieces = np.full(ACTIONS, -np.inf, np.float32), position.pieces
-        _write_q_values(position.board, position.hand, self._data, values)
+        network = self._scratch.take()
+        _write_q_values(position.board, position.hand, network, values)
+        self._scratch.give_back(network)
         return {
             move: values.item(pieces.index(pieces[move.slot]) * CELL_COUNT + move.cell)
             for move in position.legal_moves()

@@ -1,12 +1,14 @@
 """The agents that search a duel."""
 
 import copy
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from ai.agent import Agent
+from ai.core.scratch import ScratchPool
 from ai.core.weights import Weights, check_arrays, load_weights
 from ai.duel.search import PASS, WHOLE_ROUND, Skill, best_move, new_search
 from ai.planner.ntuple import TABLE_SIZE
@@ -39,13 +41,13 @@ class DuelAgent(Agent):
     ) -> None:
         self.name, self.source = "duel", source
         table = model.arrays[TABLE].copy() if model else np.zeros(TABLE_SIZE, np.float32)
-        self._search, self._last_round, self._skill = new_search(table), last_round, skill
+        self._scratch = ScratchPool(partial(new_search, table))
+        self._last_round = last_round
+        self._skill = skill
         self.begin(0)
 
     def fork(self) -> Self:
-        twin = copy.copy(self)
-        twin._search = new_search(self._search.evaluator)
-        return twin
+        return copy.copy(self)
 
     def prepare(self) -> None:
         self.search(Position(hand=1))
@@ -65,9 +67,9 @@ class DuelAgent(Agent):
     def search(self, position: Position) -> Result:
         hands, key = (position.hand, position.opponent_hand), fold_in(self._seed, position.score)
         skill = self.skill_in(position)
-        action, worth, depth = best_move(
-            position.board, *hands, position.leads, skill, self._search, key
-        )
+        search = self._scratch.take()
+        action, worth, depth = best_move(position.board, *hands, position.leads, skill, search, key)
+        self._scratch.give_back(search)
         return Result(None if action == PASS else Move.from_action(action), worth, depth)
 
 

@@ -15,6 +15,7 @@ from ai.evaluation.recording import folder_recorder
 from ai.evaluation.result import EvalResult, paired_difference, result_of
 from ai.evaluation.runner import Evaluation, Recorder
 from ai.evaluation.stats import EpisodeStats
+from ai.evaluation.threads import sole_use
 from tilegame.errors import OptionError
 from tilegame.modes.rating import Standing, fit_ratings
 
@@ -40,13 +41,14 @@ class Comparison:
 
     def run(self, threads: int, on_progress: OnProgress = lambda *_: None) -> None:
         jobs = self._duel_jobs() if self._config.mode == "duel" else self._solo_jobs()
-        for name, key, job in jobs:
-            on_progress(name, 0)
-            try:
-                job.run(threads, partial(on_progress, name))
-            except UserCodeError as error:
-                self.failures.append(error)
-                self._evaluations.pop(key, None)
+        with sole_use(self._agents):
+            for name, key, job in jobs:
+                on_progress(name, 0)
+                try:
+                    job.run(threads, partial(on_progress, name))
+                except UserCodeError as error:
+                    self.failures.append(error)
+                    self._evaluations.pop(key, None)
 
     def _solo_jobs(self) -> list[tuple[str, int, Evaluation | DuelSeries]]:
         names = [agent.name for agent in self._agents]

@@ -22,7 +22,9 @@ Recorder = Callable[[int, str], None]
 
 class Evaluation:
     def __init__(self, agent: Agent, config: EvalConfig, recorder: Recorder | None = None) -> None:
-        self.agent, self.config = agent, config
+        self.agent = agent.fork() or agent
+        """A copy where it can be, since the caller's may be in use on another thread."""
+        self.config = config
         self.stats = EpisodeStats({} if config.keep_scores else None)
         self.seconds = 0.0
         self.done = 0

@@ -3,7 +3,11 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from ai.agent import Agent
 
 Job = TypeVar("Job")
 Worker = TypeVar("Worker")
@@ -37,3 +41,18 @@ def share_out(
                 on_progress()
         finally:
             stopped.set()
+
+
+_locks: "WeakValueDictionary[int, threading.RLock]" = WeakValueDictionary()
+_making_lock = threading.Lock()
+
+
+@contextmanager
+def sole_use(agents: Sequence[Agent]) -> Iterator[None]:
+    """Agents that cannot be forked keep state between moves, so evaluations take turns at them."""
+    with ExitStack() as held:
+        for key in sorted({id(agent.player) for agent in agents if agent.fork() is None}):
+            with _making_lock:
+                lock = _locks.setdefault(key, threading.RLock())
+            held.enter_context(lock)
+        yield

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ai.agent import Agent
 from ai.bandit.custom_policy import CustomPolicy
-from ai.bandit.policies import POLICY_NAMES, new_policy
+from ai.bandit.policies import POLICY_NAMES, SETTING_OF, new_policy, refuse_unused
 from ai.core.custom_agent import load_custom_agent
 from ai.evaluation.config import Mode, checked_config
 from ai.registry.levels import LEVELS
@@ -107,11 +107,13 @@ def _bandit(options: AgentOptions) -> Agent:
         arms.append(build_agent(name, replace(options, model=model or usual)))
     if options.model and not has_dqn:
         raise OptionError("the bandit's `model` is for its dqn arm, and `arms` has none")
+    settings = {name: getattr(options, name) for name in SETTING_OF.values()}
     if ":" in options.policy:
+        refuse_unused(settings, [])
         return BanditAgent(arms, CustomPolicy(options.policy))
-    settings = "first_pulls", "epsilon", "optimism", "ucb_constant"
-    name = one_of("`policy`", options.policy, POLICY_NAMES)
-    return BanditAgent(arms, new_policy(name, **{s: getattr(options, s) for s in settings}))
+    policy = one_of("`policy`", options.policy, POLICY_NAMES)
+    refuse_unused(settings, [policy])
+    return BanditAgent(arms, new_policy(policy, **settings))
 
 
 class Entry(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ai.training.run_folder import RunFolder
 from tilegame.errors import NewerFormatError, OptionError, TilegameError
 from tilegame.io.files import read_json, write_json
-from tilegame.io.paths import data_folder
+from tilegame.io.paths import data_folder, user_path
 
 FORMAT = 2
 SHIPPED = "shipped"
@@ -130,7 +130,7 @@ def run_label(path: Path, others: Sequence[Path]) -> str:
 
 def find_run(typed: str | os.PathLike[str]) -> Path:
     """A path, or else a run's label as `tilegame runs` lists it."""
-    path = Path(typed).expanduser()
+    path = user_path(typed)
     if not os.path.exists(path) and path.parts:  # noqa: PTH110 - this one never raises
         known = {p for run in known_runs() for p in (run.path, run.path.parent)}
         named = [p for p in known if p.parts[-len(path.parts) :] == path.parts]

@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 
@@ -71,11 +73,20 @@ import pytest
         ("bandit --sigma 0", "--sigma"),
         ("bandit --policy best", "--policy"),
         ("bandit --first-pulls 1.5", "whole number"),
+        ("eval --agent bandit --epsilon 0.9", "--epsilon is for --policy epsilon-greedy"),
+        ("bandit --policy ucb1 --optimism 3", "--optimism is for --policy optimistic"),
+        ("bandit --csv .", "is a folder"),
+        ("train --agent ''", "--agent must not be empty"),
+        ("train --out ''", "--out must not be empty"),
+        ("train --out ~runs/x", "no home folder ~runs"),
+        ("train --resume ~runs/x", "no home folder ~runs"),
+        ("eval --agent dqn --model ~runs/x", "no home folder ~runs"),
+        ("eval --agent ~runs/x:A", "no home folder ~runs"),
         ("replay \x1b[2J.json", "\\x1b[2J.json"),
     ],
 )
 def test_bad_input_gets_one_plain_message(cli, home, arguments, cause):
-    ran = cli(*arguments.split())
+    ran = cli(*shlex.split(arguments))
     assert ran.status != 0 and ran.out == "" and cause in ran.err
     assert ran.err.startswith("tilegame: ") and ran.err.count("\n") == 1
     assert not (home / "runs").exists()

@@ -37,3 +37,16 @@ def test_a_policy_of_ones_own(cli):
     assert result["regret"] == pytest.approx(1.2)
     Path("beyond.py").write_text(source.format(5))
     assert "chose arm 4" in cli("bandit", "--policy", "beyond:Turns").err
+
+
+def test_optimism_lies_above_gaussian_arms_of_any_size(cli):
+    options = "--policy", "optimistic", "--sigma", 1, "--steps", 1_000, "--runs", 50, "--json"
+    [low], [high] = (cli("bandit", "--arms", arms, *options).json for arms in ("0,2,4", "10,12,14"))
+    assert high["regret"] == pytest.approx(low["regret"]) and high["regret"] < 100
+
+
+def test_one_run_has_no_standard_error(cli):
+    options = "bandit", "--policy", "ucb1", "--steps", 9, "--runs", 1
+    [result] = cli(*options, "--json").json
+    assert result["regret_se"] is None and result["best_arm_rate_se"] is None
+    assert cli(*options).status == 0

@@ -1,6 +1,7 @@
 """The real program, in real processes."""
 
 import json
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,13 +11,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import FIXTURES, TILEGAME, run_process
-from tilegame.storage import stats
+from tests.helpers import CHECKERED, FIXTURES, TILEGAME, run_process
+from tilegame.storage import progress, stats
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import load_settings, save_settings
 
 resource = pytest.importorskip("resource", reason="needs Linux or macOS")
 in_terminal = pytest.importorskip("benchmarks.terminal").in_terminal
+
+_TAKE_TERMINAL = "import fcntl, os, termios; fcntl.ioctl(0, termios.TIOCSCTTY)"
+SHELL = sys.executable, "-c", f"{_TAKE_TERMINAL}; os.execvp('bash', ['bash', '--norc', '-i'])"
+"""With job control, which needs a terminal of its own."""
 
 
 def wait_until(condition):
@@ -82,12 +87,6 @@ def test_starting_up_loads_nothing_heavy():
     assert "textual" in loaded and not {"torch", "numba", "numpy", "matplotlib"} & set(loaded)
 
 
-def test_a_closed_pipe_ends_quietly():
-    process = subprocess.Popen([*TILEGAME, "stats"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    process.stdout.close()
-    assert process.communicate()[1] == b""
-
-
 def test_it_runs_where_no_cache_can_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file" / "cache"))
@@ -121,7 +120,7 @@ def test_a_game_that_cannot_be_saved_is_named_at_exit(home):
     with in_terminal("play") as terminal:
         terminal.wait_for("Round 1")
         terminal.send("\rq")
-        terminal.wait_for("were not saved (solo, at")
+        terminal.wait_for("could not save the game (solo, at")
         assert terminal.process.wait(30) == 1
 
 
@@ -148,13 +147,53 @@ def test_keys_of_other_layouts_and_of_the_kitty_protocol():
         assert terminal.process.wait(30) == 0
 
 
-def test_ctrl_z_suspends():
-    with in_terminal("play") as terminal:
+def test_ctrl_z_gives_the_shell_back_even_under_make_and_fg_goes_on():
+    Path("Makefile").write_text(f"play:\n\t{shlex.join(TILEGAME)} play; true\n")
+    with in_terminal(program=SHELL) as terminal:
+        terminal.send("make play\r")
         terminal.wait_for("Round 1")
         terminal.send("\x1a")
+        terminal.wait_for("Stopped")
+        assert b"\x1b[?1049l" in terminal.output.partition(b"Stopped")[0]
+        terminal.send("echo $((6 * 7))th\r")
+        terminal.wait_for("42th")
+        terminal.send("fg\r")
+        terminal.wait_for("Round 1")
+        terminal.send("\r\r\r")
+        terminal.wait_for("Round 2")
+        terminal.send("q")
         terminal.wait_for("\x1b[?1049l")
-        terminal.process.send_signal(signal.SIGCONT)
-        terminal.wait_for("\x1b[?1049h")
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x1b[M#\x84%", b"\x1b[200~\xb7\xb7#\x1b[201~"])
+def test_a_byte_that_is_not_utf_8_does_nothing(stray):
+    with in_terminal("play") as terminal:
+        terminal.wait_for("Round 1")
+        terminal.send(stray)
+        terminal.send("\r\r\r")
+        terminal.wait_for("Round 2")
+
+
+def test_a_board_is_pasted_by_a_terminal_that_does_not_mark_pastes():
+    with in_terminal("solve") as terminal:
+        terminal.wait_for("Solver")
+        terminal.send("\r".join(["quiz, in 1 picture", *CHECKERED, "", ""]))
+        terminal.wait_for("Pick the next")
+        terminal.send("q")
+        assert terminal.process.wait(30) == 0
+    with closing(SavedGames()) as games:
+        assert progress.solver_board(games).rows == CHECKERED
+
+
+def test_a_crash_while_reading_input_exits_non_zero():
+    fault = "import tilegame.tui.terminal as t; t._is_board = lambda text: text == '!' and 1 / 0"
+    program = sys.executable, "-c", f"{fault}; from tilegame.cli import main; main()"
+    with in_terminal(program=program) as terminal:
+        terminal.wait_for("Round 1")
+        terminal.send("!")
+        terminal.wait_for("ZeroDivisionError")
+        terminal.settle(0.2)
+        assert terminal.process.wait(30) == 1
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -14,6 +14,7 @@ from tilegame.io.board_text import decode_board, read_rows
 
 ROWS = random_rows(random.Random(1), 0.5)
 SPARSE = ["." * 10, "#" + "." * 9, *["." * 10] * 5, "....##....", ".........#", "." * 10]
+RULE = "\n " + "-" * 41 + "\n"
 CHECKERED = ["#." * 5, ".#" * 5] * 5
 
 
@@ -82,6 +83,14 @@ FORMS = {
     "squares": lambda rows: written(rows, "■", "□"),
     "emoji": lambda rows: written(rows, "⬛\ufe0f", "⬜\ufe0f"),
     "coloured emoji": lambda rows: written(rows, "🟩", "⬛"),
+    "a ruled grid": lambda rows: (
+        "   "
+        + "   ".join("0123456789")
+        + RULE
+        + written(rows, " X ", "   ", "|", range(10), "| " + RULE)
+        + "| "
+        + RULE
+    ),
     "markdown": lambda rows: (
         "|a|b|c|d|e|f|g|h|i|j|\n"
         + "|---" * 10
@@ -113,6 +122,10 @@ def test_boards_from_spreadsheets_and_code(form):
         ([row[:8] for row in ROWS[:8]], "this board is 8×8"),
         ([row.replace(".", " ") for row in SPARSE], "a space cannot stand for an empty cell"),
         ([written(SPARSE, "x", "", ","), "," * 9], "unclear which blank rows"),
+        (
+            ["-   " * 12, *(f"|{row.replace('.', ' ')}|" for row in CHECKERED), "-   " * 12],
+            "a space cannot stand for an empty cell",
+        ),
         (["Dear diary"], "there is no board here"),
     ],
 )

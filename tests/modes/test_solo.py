@@ -1,9 +1,11 @@
-from datetime import date
+import time
+from datetime import UTC, date, datetime
 
 import pytest
 
 from tests import referee
 from tests.helpers import position
+from tilegame.modes import daily
 from tilegame.modes.daily import streak
 from tilegame.modes.puzzle import Puzzle, solution
 from tilegame.modes.rating import Standing, expected_score, fit_ratings
@@ -37,6 +39,23 @@ def test_lines_add_time_and_an_undo_takes_it_back():
 @pytest.mark.parametrize(("days", "length"), [([], 0), ([8, 9], 2), ([7, 9, 10], 2), ([7, 8], 0)])
 def test_a_streak_lasts_until_a_whole_day_is_missed(days, length):
     assert streak({date(2027, 1, day) for day in days}, date(2027, 1, 10)) == length
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs Linux or macOS")
+def test_the_daily_game_turns_over_at_the_players_midnight(monkeypatch):
+    class Evening(datetime):
+        @classmethod
+        def now(cls, zone=None):
+            moment = datetime(2027, 1, 3, 1, tzinfo=UTC).astimezone(zone)
+            return moment if zone else moment.replace(tzinfo=None)
+
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "PST8")
+        patch.setattr(daily, "datetime", Evening)
+        time.tzset()
+        found = daily.today(), daily.next_game_in()
+    time.tzset()
+    assert found == (date(2027, 1, 2), "7 h 0 min")
 
 
 def test_a_puzzle_knows_at_once_that_it_can_no_longer_be_solved():

@@ -18,7 +18,9 @@ from tilegame.modes.timed import Timed
 from tilegame.modes.versus import Opponent
 from tilegame.records import parse_record, record_text
 from tilegame.storage import database, stats
+from tilegame.storage.autosave import Autosave
 from tilegame.storage.games import SavedGames
+from tilegame.storage.write_queue import WriteQueue
 
 GREEDY = Opponent("greedy")
 
@@ -29,10 +31,16 @@ def games():
         yield opened
 
 
+def start(request):
+    """In a window of its own."""
+    with closing(WriteQueue(SavedGames(), print)) as queue:
+        return Autosave(queue, print).start(request, "classic")
+
+
 def move(session, games, which=0):
     player = session.current_player
     session.play(session.position(player).legal_moves()[which], player)
-    return games.save(session)
+    return games.save(session).split_off
 
 
 def test_every_kind_of_game_comes_back_whole(games):
@@ -60,7 +68,7 @@ def test_the_game_that_is_meant_is_resumed(games):
     move(solo, games), move(match, games)
 
     def resumed(request):
-        return games.start(request, "classic").stored.id
+        return start(request).stored.id
 
     assert resumed(solo_request()) == resumed(versus_request("match", GREEDY)) == match.stored.id
     assert resumed(solo_request(seed=5)) == solo.stored.id
@@ -85,10 +93,10 @@ def test_two_copies_of_one_game_are_both_kept(games):
 
 
 def test_a_first_daily_try_that_goes_on_after_practice_is_assisted(games):
-    first = games.start(daily_request(), "classic")
+    first = start(daily_request())
     move(first, games)
     assert not first.assisted
-    move(games.start(daily_request(new=True), "classic"), games)
+    move(start(daily_request(new=True)), games)
     assert not games.load(first.stored.id).assisted
     move(first, games)
     assert first.assisted and games.load(first.stored.id).assisted
@@ -135,7 +143,7 @@ def run_sql(statement):
         (lambda path: path.write_bytes(b"not a database" * 99), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:5_000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:4_096] + b"\xff" * 8_192), "damaged"),
-        (run_sql("PRAGMA user_version = 3"), "newer release"),
+        (run_sql("PRAGMA user_version = 99"), "newer release"),
         (run_sql("PRAGMA application_id = 7"), "not a tilegame database"),
     ],
 )
@@ -176,11 +184,16 @@ def test_assisted_timed_and_fair_games_are_ranked_apart(games):
     ]
 
 
-def test_leaving_bad_games_does_not_flatter_the_mean(games):
-    games.save(Solo(played("heuristic", 3, 90)))
-    short = Solo(played("random", 1))
-    games.save(short)
-    assert stats.bests(games)[0].mean > 2 * short.scores[0]
+def test_a_game_given_up_counts_at_its_score_and_the_one_in_play_not_yet(games):
+    sessions = [
+        Solo(played("heuristic", seed, moves)) for seed, moves in enumerate([5, 6, None, 7])
+    ]
+    for session in sessions:
+        games.save(session)
+    games.set_aside(1)
+    [best] = stats.bests(games)
+    assert best.games == 4
+    assert best.mean == pytest.approx(sum(session.scores[0] for session in sessions[:3]) / 3)
 
 
 def play_out(match, games, own, other):
@@ -194,8 +207,8 @@ def test_a_match_finished_in_two_windows_counts_once(games):
     match = Match(new_dealer("classic", 1, 30), Opponent("level1"))
     games.save(match)
     twin = games.load(1)
-    for each in (match, twin):
-        play_out(each, games, "heuristic", "random")
+    play_out(match, games, "heuristic", "random")
+    play_out(twin, games, "tidiness", "random")
     assert stats.standings(games, "match") == {"level1": (1, 0, 0)}
     assert stats.rating(games, "match").games == 1 and stats.game_count(games) == 2
 
@@ -205,6 +218,7 @@ def test_the_rating_moves_and_leaving_does_not_protect_it(games):
     match = Match(new_dealer("classic", 1, 30), Opponent("level1"))
     games.save(match)
     games.set_aside(1)
+    assert stats.standings(games, "match") == {"level1": (0, 0, 1)}
     assert stats.rating(games, "match") == (FIRST_RATING - 100, 1)
     play_out(match, games, "heuristic", "random")
     assert stats.rating(games, "match") == (FIRST_RATING + 100, 1)
@@ -212,3 +226,35 @@ def test_the_rating_moves_and_leaving_does_not_protect_it(games):
         Match(new_dealer("classic", 2, 30), Opponent("level8"), True), games, "heuristic", "random"
     )
     assert stats.rating(games, "match").games == 1 and stats.rating(games, "duel").games == 0
+
+
+def test_a_win_in_an_old_game_never_shows_a_fall(games):
+    old = Match(new_dealer("classic", 1, 30), Opponent("level1"))
+    move(old, games)
+    old = games.load(1)
+    for level in range(2, 6):
+        match = Match(new_dealer("classic", level, 30), Opponent(f"level{level}"))
+        play_out(match, games, "heuristic", "random")
+    before = stats.rating(games, "match").value
+    old.game.undo()
+    play_out(old, games, "heuristic", "random")
+    change = stats.rating_change(games, old)
+    assert before < change.before <= change.after == stats.rating(games, "match").value
+
+
+def test_a_rated_game_stays_rated_when_its_hands_become_known(games):
+    match = Match(new_dealer("classic", 1, 30), Opponent("level1"))
+    games.save(match)
+    games.save(Solo(played("random", 1, 3)))
+    play_out(match, games, "heuristic", "random")
+    assert match.assisted and stats.rating(games, "match") == (FIRST_RATING + 100, 1)
+    assert stats.standings(games, "match") == {"level1": (1, 0, 0)}
+
+
+def test_a_match_is_one_game_whichever_board_each_window_is_ahead_on(games):
+    mine = Match(new_dealer("classic", 1, 30), GREEDY)
+    move(mine, games)
+    theirs = games.load(1)
+    move(theirs, games)  # the opponent answers there
+    mine.play(mine.position(0).legal_moves()[0], 0)
+    assert not games.save(mine).split_off and games.load(1).actions == mine.actions

@@ -24,7 +24,7 @@ class Player:
 
     def ask(self, question):
         """Of the saved games, once all that is due has been saved."""
-        return self.app.context.autosave.require(question)
+        return self.app.context.storage.require(question)
 
     @property
     def text(self):
@@ -46,6 +46,11 @@ class Player:
         for event in (events.MouseDown, events.MouseUp):
             self.app.post_message(event(None, *click, 0, 0, 1, False, False, False, *click))
         await self.settle()
+
+    async def resize(self, width, height):
+        """Textual passes a resize on a moment later."""
+        await self.pilot.resize_terminal(width, height)
+        await self.until(lambda: self.screen.size == (width, height))
 
     async def settle(self):
         for _ in range(2):
@@ -107,4 +112,4 @@ async def opened(first=None, size=(80, 24), **request):
             await player.until("quit" if size[0] > 40 else "small")
             yield player
     finally:
-        app.context.autosave.close()
+        app.context.close()

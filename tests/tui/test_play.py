@@ -1,6 +1,7 @@
 import sqlite3
 import threading
 from contextlib import closing
+from datetime import timedelta
 from string import ascii_letters
 
 import pytest
@@ -12,6 +13,7 @@ from tests.tui.driving import opened
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
 from tilegame.errors import TilegameError
+from tilegame.modes.daily import Daily, today
 from tilegame.modes.request import daily_request
 from tilegame.modes.solo import Solo
 from tilegame.storage import progress, stats
@@ -117,7 +119,8 @@ async def test_the_gauge_shows_the_reviews_risk_and_can_be_switched_off():
     async with opened() as player:
         await player.until(percent(SoloCoach("classic").advise(game.position).risk))
         await player.press("g")
-        assert "Risk" not in player.text and not load_settings().danger_gauge
+        assert "Risk" not in player.text
+    assert not load_settings().danger_gauge
 
 
 async def test_a_double_and_a_new_best_are_celebrated():
@@ -149,6 +152,7 @@ async def test_only_the_first_daily_try_counts():
         await player.until(
             lambda: "On today's hands" in player.text and "Streak: 1 day " in player.text
         )
+        assert "Next in " in player.text
         await player.press("c")
         await player.until(lambda: player.app.clipboard == first.share_line)
         await player.until(lambda: "dqn" in player.screen.rivals)
@@ -167,12 +171,68 @@ async def test_only_the_first_daily_try_counts():
         )
 
 
-async def test_the_review_is_no_way_round_to_a_hint():
+async def test_playing_on_from_a_review_makes_the_hands_known():
     async with opened(daily_request()) as player:
-        await player.press("enter", "s", "enter", "t")
-        await player.until("Get help?")
-        await player.press("down", "enter", "i", "i")
+        await player.press("enter", "s", "enter", "t", "enter", "s", "down", "c", "enter")
+        assert player.app.session.kind == "daily"
         assert player.ask(lambda games: games.load(1)).assisted
+
+
+async def test_a_hint_in_a_forgotten_window_leaves_a_finished_game_alone():
+    saved(Solo(played("random", 1, 2)))
+    async with opened() as player:
+        elsewhere = player.ask(lambda games: games.load(1))
+        for action in played("random", 1).actions[2:]:
+            elsewhere.play(action)
+        saved(elsewhere)
+        await player.press("i")
+        [entry] = player.ask(lambda games: stats.history(games, 9))
+        assert entry.status == "finished" and not entry.assisted
+
+
+async def test_a_timed_game_stays_one_game_through_the_history_and_a_second_window():
+    async with opened(timed=True) as player:
+        session = player.app.session
+        await player.press("enter", "s", "c", "enter")
+        async with opened(timed=True) as other:
+            left = other.app.session.seconds_left
+            await other.until(lambda: other.app.session.seconds_left < left - 0.1)
+        await player.press("enter")
+        [entry] = player.ask(lambda games: stats.history(games, 9))
+        assert player.app.session is session and "Another window" not in player.notices
+        assert entry.moves == 3 and not entry.assisted
+
+
+@pytest.mark.parametrize("key", ["question_mark", "m", "ctrl+p", "n"])
+async def test_a_stopped_clock_hides_the_board_and_the_hand(key):
+    async with opened(timed=True, size=(200, 55)) as player:
+        await player.press("enter", key)
+        await player.until(lambda: "Round 1" not in player.text and "█" not in player.text)
+        await player.press("escape")
+        await player.until("Round 1")
+        await player.press("s", "enter")
+        await player.until("can be reviewed once it is over")
+
+
+@pytest.mark.parametrize("kind", ["Timed", "Fair"])
+async def test_a_new_game_from_the_menu_is_new_and_n_follows_the_setting(kind):
+    async with opened(**{kind.lower(): True}) as player:
+        await player.press("enter", "m")
+        await player.choose("New game")
+        await player.choose(kind)
+        assert player.game.actions == [] and player.app.session.title == kind
+        player.app.context.change("deal", "uniform")
+        await player.press("n")
+        assert player.game.dealer.deal == "uniform"
+
+
+async def test_yesterdays_daily_is_not_called_todays():
+    yesterday = Daily.of(today() - timedelta(1))
+    yesterday.play(yesterday.position().legal_moves()[0])
+    saved(yesterday)
+    async with opened() as player:
+        await player.press("t")
+        assert "On that day's hands" in player.text and "A new game is ready" in player.text
 
 
 async def test_a_hint_in_a_second_window_marks_the_game_in_the_first():
@@ -218,10 +278,10 @@ async def test_game_over_offers_a_review():
 
 async def test_a_small_terminal_hides_the_game_until_it_grows():
     async with opened() as player:
-        await player.pilot.resize_terminal(40, 10)
+        await player.resize(40, 10)
         await player.press("enter")
         assert "too small" in player.text and player.game.actions == []
-        await player.pilot.resize_terminal(130, 46)
+        await player.resize(130, 46)
         await player.press("enter")
         assert player.screen.scale == 4 and len(player.game.actions) == 1
 
@@ -323,10 +383,21 @@ async def test_a_locked_database_never_holds_up_a_move(home, monkeypatch):
         SavedGames, "save_row", lambda *a: threads.add(threading.current_thread()) or save_row(*a)
     )
     async with opened() as player:
-        with closing(sqlite3.connect(home / "games.db", 30)) as other:
+        with closing(sqlite3.connect(home / "games.db", timeout=30)) as other:
             other.execute("BEGIN EXCLUSIVE")
             await player.press("enter", "enter")
             await player.until(lambda: "locked" in player.notices)
     assert threads and threading.main_thread() not in threads
     with closing(SavedGames()) as games:
         assert len(games.load(1).game.actions) == 2
+
+
+async def test_the_mark_of_a_hint_waits_for_a_locked_database(home):
+    saved(Solo(played("greedy", 1, 2)))
+    async with opened() as player:
+        with closing(sqlite3.connect(home / "games.db", timeout=30)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            await player.press("i")
+            await player.until(lambda: "locked" in player.notices)
+    with closing(SavedGames()) as games:
+        assert games.load(1).assisted

@@ -169,6 +169,24 @@ async def test_a_board_is_pasted_typed_or_inverted_and_kept():
         assert player.screen.position.rows == CHECKERED[::-1]
 
 
+async def test_the_end_of_a_typed_row_fills_no_cell():
+    async with opened(SolveScreen) as player:
+        await player.press(*[*["full_stop"] * 10, "enter"] * 10)
+        assert player.screen.position.rows == ["." * 10] * 10
+
+
+async def test_a_solved_puzzle_waits_for_the_disk(home):
+    home.write_text("a file where the folder should be")
+    async with opened(PuzzleScreen) as player:
+        await player.until("Puzzle 1")
+        for move in solution(player.screen.position):
+            await player.place(move)
+        assert "Solved!" in player.text
+        player.ask(lambda _: home.unlink())
+    async with opened(PuzzleScreen) as player:
+        assert player.ask(progress.solved_numbers) == {1}
+
+
 async def test_a_puzzle_is_failed_retried_solved_and_remembered():
     async with opened(PuzzleScreen) as player:
         await player.until("Puzzle 1")

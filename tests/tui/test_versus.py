@@ -85,3 +85,15 @@ async def test_a_failing_opponent_is_reported(tmp_path, kind):
     async with opened(versus_request(kind, Opponent(f"cheat_{kind}:Cheat"))) as player:
         await player.place(Move(0, 0, 0))
         await player.until("made an illegal move in round 1")
+
+
+async def test_continuing_a_duel_as_the_opponents_piece_lands_keeps_it_one_game():
+    save_settings(animations=True)
+    async with opened(versus_request("duel", Opponent("level2"))) as player:
+        duel = player.app.session
+        await player.press("enter", "s")
+        await player.until(lambda: len(duel.game.actions) == 2)
+        await player.press("c", "enter", *["s", "c"] * 3)
+        await player.until(lambda: len(duel.game.actions) == 4)
+        [entry] = player.ask(lambda games: stats.history(games, 9))
+        assert player.app.session is duel and entry.moves == 4 and not entry.assisted

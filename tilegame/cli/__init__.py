@@ -1,5 +1,6 @@
 """The command line. To add a command, write a module in `commands` and list it here."""
 
+import errno
 import io
 import os
 import re
@@ -10,7 +11,7 @@ from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Literal, get_args
 
-from cyclopts import App, ArgumentCollection, CycloptsError, Parameter
+from cyclopts import UNSET, App, ArgumentCollection, CycloptsError, Parameter
 
 from tilegame.errors import OptionError, TilegameError, excerpt, harmless
 from tilegame.io.signals import Stopped, raise_on_stop_signals
@@ -24,14 +25,16 @@ def _version() -> str:
     return f"tilegame {version('tilegame')}"
 
 
-def _refuse_fractions(_app: App, _commands: object, arguments: ArgumentCollection) -> None:
-    """Cyclopts would round `--games 1.5` to 2."""
+def _check_tokens(_app: App, _commands: object, arguments: ArgumentCollection) -> None:
+    """Cyclopts would round `--games 1.5` to 2, and take `--out ''` for the current folder."""
     for argument in arguments:
-        if {int, list[int]} & {argument.hint, *get_args(argument.hint)}:
-            for token in argument.tokens:
-                if not re.fullmatch(r"[-+]?\d[\d_]{0,99}", token.value.strip()):
-                    found = excerpt(token.value)
-                    raise TilegameError(f"{argument.name} must be a whole number, not {found}")
+        is_whole = bool({int, list[int]} & {argument.hint, *get_args(argument.hint)})
+        for token in argument.tokens:
+            typed = token.value.strip()
+            if not typed and token.implicit_value is UNSET:
+                raise TilegameError(f"{argument.name} must not be empty")
+            if is_whole and not re.fullmatch(r"[-+]?\d[\d_]{0,99}", typed):
+                raise TilegameError(f"{argument.name} must be a whole number, not {excerpt(typed)}")
 
 
 app = App(
@@ -39,7 +42,7 @@ app = App(
     help="The 1010! block puzzle in the terminal, with AI opponents. With no command, it plays.",
     version=_version,
     help_format="plaintext",  # quicker to load than the Markdown that the commands use
-    config=_refuse_fractions,
+    config=_check_tokens,
     default_parameter=Parameter(negative_iterable=(), negative_bool=()),
     result_action="return_value",
     suppress_keyboard_interrupt=False,
@@ -99,10 +102,16 @@ def run(arguments: Sequence[str]) -> int:
         return _SIGNALLED + (stop.number if isinstance(stop, Stopped) else signal.SIGINT)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # for the flush at exit
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             return _CLOSED_PIPE
         return _fail(f"cannot use {error.filename or 'the output'}: {error.strerror}")
     return 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+        return True
+    return isinstance(error, BrokenPipeError)
 
 
 def _fail(message: str, status: int = 1) -> int:

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import sys
 import threading
 import time
@@ -116,3 +118,12 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[str, int], None]]:
 
     with bar:
         yield report
+
+
+def quoted(word: object) -> str:
+    """For a command that the user can copy into their shell."""
+    text = str(word)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    # cmd and PowerShell both take double quotes, which no Windows path can hold.
+    return text if re.fullmatch(r"[\w.:\\/-]+", text) else f'"{text}"'

@@ -98,10 +98,5 @@ class Game:
         placed = self.position_after(moves).pieces.count(None) % len(self.position.pieces)
         return max(0, moves - placed)
 
-    def positions_in_round(self) -> list[Position]:
-        """Those since the last hand was dealt."""
-        moves = len(self.actions)
-        return [self.position_after(n) for n in range(self.round_start(moves), moves + 1)]
-
     def steps(self) -> Iterator[Step]:
         return steps_from(self.dealer, self._keyframes[0], self.actions)

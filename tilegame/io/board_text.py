@@ -40,7 +40,8 @@ def read_rows(text: str) -> list[str]:
     if len(text) > MAX_BYTES:
         raise TilegameError(f"the board is larger than the limit of {MAX_BYTES:,} characters")
     lines = [_Line(n, line, _cells(line)) for n, line in enumerate(_split_lines(text), 1)]
-    rows = _without_labels(_without_margins(_without_titles(lines)))
+    rows = _without_titles(_without_rules(lines))
+    rows = _without_labels(_without_margins(_without_walls(rows)))
     if len(rows) == 1 and len(rows[0].cells) == SIZE * SIZE:
         starts = range(0, SIZE * SIZE, SIZE)
         rows = [rows[0]._replace(cells=rows[0].cells[at : at + SIZE]) for at in starts]
@@ -118,6 +119,19 @@ def _is_header(line: _Line) -> bool:
     return written in _LABELS or "".join(line.cells).endswith("12345678910")
 
 
+def _without_rules(lines: list[_Line]) -> list[_Line]:
+    """A long line of dashes is a rule, unless it is the whole board or dashes are empty cells."""
+
+    def is_rule(line: _Line) -> bool:
+        return set(line.cells) == {"-"} and len(line.cells) > SIZE
+
+    others = [line for line in lines if not is_rule(line)]
+    rows = [line for line in others if line.cells and _is_row(line)]
+    if rows and not any("-" in row.cells for row in rows):
+        return others
+    return lines
+
+
 def _without_titles(lines: list[_Line]) -> list[_Line]:
     """From the first row to the last. Words between them are left in, to be refused."""
     start = max((n + 1 for n, line in enumerate(lines[:SIZE]) if _is_header(line)), default=0)
@@ -143,6 +157,15 @@ def _without_titles(lines: list[_Line]) -> list[_Line]:
 
 def _cell_count(lines: list[_Line]) -> int:
     return sum(len(line.cells) for line in lines)
+
+
+def _without_walls(rows: list[_Line]) -> list[_Line]:
+    """Where each row of a ruled grid starts with its label, the bar at its end opens no cell."""
+    unlabelled = _without_labels(rows)
+    is_ruled = all(row.text.rstrip().endswith(("|", "│", "┃")) for row in rows)
+    if unlabelled is not rows and is_ruled:
+        return [row._replace(cells=_trimmed(row.cells)) for row in unlabelled]
+    return rows
 
 
 def _without_margins(rows: list[_Line]) -> list[_Line]:

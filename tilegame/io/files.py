@@ -37,11 +37,17 @@ def read_file(path: Path, limit: int, kind: str) -> bytes:
         raise TilegameError(f"cannot read the {kind} {path}: {error.strerror}") from error
 
 
+def check_not_folder(path: Path) -> None:
+    if os.path.isdir(path):  # noqa: PTH112 - this one never raises
+        raise TilegameError(f"cannot write {path}: it is a folder")
+
+
 def write_atomically(path: Path, content: bytes, sync: bool = True) -> None:
     """Leave either the old file or the whole new one, whenever the process dies.
 
     Without `sync` it is many times faster, but a power cut may leave the file empty.
     """
+    check_not_folder(path)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
         _tidy_folder(path.parent.absolute())

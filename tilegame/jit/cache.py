@@ -2,8 +2,9 @@
 
 import hashlib
 import os
-import tempfile
+import shutil
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -15,7 +16,12 @@ import numba
 import platformdirs
 from numba.core.caching import FunctionCache
 
-_PACKAGES = "tilegame", "ai"
+_PACKAGES = "tilegame.engine", "tilegame.jit", "tilegame.modes", "ai"
+"""All that a kernel can call, or take a constant from."""
+_DIGITS = 16
+_FOLDERS = "kernels-" + "[0-9a-f]" * _DIGITS
+_FOLDERS_KEPT = 3
+_SECONDS_KEPT = 14 * 24 * 60 * 60
 _lock = threading.Lock()
 
 
@@ -53,12 +59,26 @@ def _cache_folder() -> Path | None:
     """
     base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("tilegame", False)
     folder = Path(base) / f"kernels-{_source_fingerprint()}"
+    # Not by `tempfile`, which on Windows may retry almost for ever in such a folder.
+    probe = folder / f"probe-{os.getpid()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe.touch()
+        probe.unlink()  # which also dates the folder
     except OSError:
         return None
+    with suppress(OSError):  # another process may be doing the same
+        _remove_old_folders(folder.parent)
     return folder
+
+
+def _remove_old_folders(base: Path) -> None:
+    """A few are kept for a while, since two releases may be installed side by side."""
+    last_used = {path: path.stat().st_mtime for path in base.glob(_FOLDERS)}
+    newest_first = sorted(last_used, key=last_used.__getitem__, reverse=True)
+    for place, path in enumerate(newest_first):
+        if place >= _FOLDERS_KEPT or time.time() - last_used[path] > _SECONDS_KEPT:
+            shutil.rmtree(path, ignore_errors=True)
 
 
 def _source_fingerprint() -> str:
@@ -66,4 +86,4 @@ def _source_fingerprint() -> str:
     for package in _PACKAGES:
         for path in sorted(Path(str(resources.files(package))).rglob("*.py")):
             digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return digest.hexdigest()[:_DIGITS]

@@ -1,10 +1,11 @@
-"""The daily game: the same hands for everyone on a UTC date. Only the first try counts."""
+"""The daily game: the same hands for everyone on a date. Only the first try counts."""
 
+import math
 from collections.abc import Collection, Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Self
 
-from tilegame.engine.deal import Dealer
+from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.game import EMPTY_START, Game
 from tilegame.engine.position import Position
 from tilegame.engine.rng import DAILY, fold_in
@@ -13,7 +14,20 @@ from tilegame.modes.solo import Solo
 
 
 def today() -> date:
-    return datetime.now(UTC).date()
+    """The player's own date."""
+    return _now().date()
+
+
+def _now() -> datetime:
+    return datetime.now().astimezone()
+
+
+def next_game_in() -> str:
+    """How long it is until the player's midnight, in words."""
+    now = _now()
+    midnight = datetime.combine(now.date() + timedelta(1), time()).astimezone()
+    hours, minutes = divmod(math.ceil((midnight - now).total_seconds() / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
 def streak(days: Collection[date], until: date) -> int:
@@ -56,5 +70,5 @@ class Daily(Solo):
         note = ", unfinished" * (not self.outcome) + ", assisted" * self.assisted
         return f"tilegame daily {self.day}: {position.score:,} points, round {position.round}{note}"
 
-    def again(self) -> Session:
-        return Solo.new(self.game.dealer.deal)
+    def again(self, deal: Deal) -> Session:
+        return Solo.new(deal)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from tilegame.engine.deal import Dealer
+from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.duel import DEFAULT_ROUNDS, Duel
 from tilegame.engine.game import EMPTY_START
 from tilegame.engine.position import Position
@@ -70,8 +70,5 @@ class DuelSession(Versus):
     def clears(self) -> list[int]:
         return [turn.step.lines for turn in self.game.turns if turn.player == 0]
 
-    def held_hands(self) -> list[Position]:
-        return [self.position(0)]
-
-    def again(self) -> Session:
-        return DuelSession(new_dealer(self.game.dealer.deal, None, self.rounds), self.against)
+    def again(self, deal: Deal) -> Session:
+        return DuelSession(new_dealer(deal, None, self.rounds), self.against)

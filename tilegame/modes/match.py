@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from tilegame.engine.deal import Dealer
+from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.game import EMPTY_START, Game, Step
 from tilegame.engine.position import Move, Position
 from tilegame.modes.session import Outcome, Session, Settings, outcome_of
@@ -79,8 +79,5 @@ class Match(Versus):
     def play(self, move: Move, player: int | None = None) -> Step:
         return self.boards[(self.current_player or 0) if player is None else player].play(move)
 
-    def held_hands(self) -> list[Position]:
-        return self.game.positions_in_round()
-
-    def again(self) -> Session:
-        return Match(new_dealer(self.game.dealer.deal, None, self.rounds), self.against)
+    def again(self, deal: Deal) -> Session:
+        return Match(new_dealer(deal, None, self.rounds), self.against)

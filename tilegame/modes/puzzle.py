@@ -27,9 +27,6 @@ class Puzzle(Solo):
         board, hand, *_ = self.game.position
         return "win" if not hand else None if can_place_all(board, hand) else "loss"
 
-    def held_hands(self) -> list[Position]:
-        return []
-
 
 def solution(position: Position) -> list[Move]:
     """Moves that place the rest of the hand, or none if that cannot be done."""

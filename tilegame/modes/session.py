@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, ClassVar, Literal, Self
 
-from tilegame.engine.deal import Dealer
+from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.duel import Duel
 from tilegame.engine.game import Game, Step
 from tilegame.engine.position import Move, Position
+from tilegame.errors import TilegameError
 
 Outcome = Literal["over", "win", "loss", "tie"]
 """For the player at the terminal. A game with no opponent is just over."""
@@ -16,16 +17,19 @@ Outcome = Literal["over", "win", "loss", "tie"]
 Settings = dict[str, Any]
 """What a mode needs besides its dealer and its moves, as JSON can hold it."""
 
+PackedMoves = tuple[bytes, bytes]
+"""Those on the person's board, and on the opponent's."""
+
 
 @dataclass
 class Stored:
     """A session's place among the saved games."""
 
     id: int | None = None
-    revision: int = 0
-    """Counts saves, which shows when another window has played the same game on."""
+    moves: PackedMoves = (b"", b"")
+    """As this window last saved or loaded them. Any others are another window's."""
     is_copy: bool = False
-    """It was split off from such a game, so its result counts for nothing."""
+    """It was split off from a game that went another way, so its result counts for nothing."""
 
 
 class Session:
@@ -36,6 +40,8 @@ class Session:
     """The board of the person at the terminal, who is player 0."""
     other_board: Game | None = None
     """The opponent's, where each side has its own."""
+    has_clock: ClassVar[bool] = False
+    """Until it is over, its board is shown only while the clock runs."""
 
     def __init__(self, assisted: bool = False) -> None:
         self.assisted = assisted
@@ -93,6 +99,11 @@ class Session:
         """Whether its seed would show an unassisted player the hands to come."""
         return not (self.outcome or self.assisted)
 
+    def check_can_be_shown(self) -> None:
+        """Anywhere but on its own screen, where its clock runs."""
+        if self.has_clock and not self.outcome:
+            raise TilegameError("a timed game can be reviewed once it is over")
+
     def position(self, player: int) -> Position:
         raise NotImplementedError
 
@@ -107,11 +118,7 @@ class Session:
         """How many lines each of the person's moves cleared."""
         return [step.lines for step in self.game.steps()]
 
-    def held_hands(self) -> list[Position]:
-        """The positions whose plan would help the person now."""
-        return []
-
-    def again(self) -> "Session":
+    def again(self, deal: Deal) -> "Session":
         """A new game like this one."""
         raise NotImplementedError
 

@@ -64,11 +64,8 @@ class Solo(Session):
     def undo(self) -> Move:
         return self.game.undo()
 
-    def held_hands(self) -> list[Position]:
-        return self.game.positions_in_round()
-
-    def again(self) -> Session:
-        return self.new(self.game.dealer.deal, fair=self.game.dealer.fair)
+    def again(self, deal: Deal) -> Session:
+        return self.new(deal, fair=self.game.dealer.fair)
 
 
 def retry_from(game: Game, moves: int) -> Solo:

@@ -14,6 +14,7 @@ SECONDS, SECONDS_A_LINE = 180, 3
 
 class Timed(Solo):
     kind = "timed"
+    has_clock = True
 
     def __init__(self, game: Game, assisted: bool = False) -> None:
         super().__init__(game, assisted)

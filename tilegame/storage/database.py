@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tilegame.errors import TilegameError
 from tilegame.io.files import check_format
-from tilegame.storage.schema import FORMAT, TABLES, migrate_from_1
+from tilegame.storage.schema import FORMAT, migrate
 
 _APPLICATION_ID = 0x74696C65  # "tile"
 
@@ -59,7 +59,7 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 
 
 def _open(address: str, timeout: float, uri: bool = False) -> sqlite3.Connection:
-    connection = sqlite3.connect(address, timeout, isolation_level=None, uri=uri)
+    connection = sqlite3.connect(address, timeout=timeout, isolation_level=None, uri=uri)
     connection.text_factory = lambda text: text.decode(errors="replace")
     connection.row_factory = sqlite3.Row
     return connection
@@ -69,10 +69,8 @@ def _bring_up_to_date(connection: sqlite3.Connection, path: Path) -> None:
     if _format_of(connection, path, check=True) < FORMAT:
         with transaction(connection):
             version = _format_of(connection, path)  # another window may have got here first
-            if version == 1:
-                migrate_from_1(connection)
-            for statement in TABLES if version == 0 else ():
-                connection.execute(statement)
+            if version < FORMAT:
+                migrate(connection, version)
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {FORMAT}")
     # Format 1 used a write-ahead log. Without one, each move is in the file itself, and the file

@@ -4,11 +4,10 @@ import json
 import sqlite3
 from typing import Any
 
-FORMAT = 2
-TABLES = (
+FORMAT = 3
+_GAMES = (
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
-        revision INTEGER,
         started TEXT,
         updated REAL,
         -- The game itself.
@@ -31,27 +30,53 @@ TABLES = (
         result TEXT,
         lines INTEGER,
         best_clear INTEGER,
-        accuracy REAL,
-        held_hands TEXT
+        accuracy REAL
     )""",
     "CREATE INDEX games_by_seed ON games (seed)",
     "CREATE INDEX games_by_status ON games (status, updated)",
+)
+_PROGRESS = (
     "CREATE TABLE puzzles (position TEXT PRIMARY KEY, number INTEGER, solved INTEGER)",
     "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT)",
 )
-_KEPT = """id, revision, started, updated, deal, seed, written_hands, actions, assisted, status,
+_KEPT_FROM_1 = """id, started, updated, deal, seed, written_hands, actions, assisted, status,
     opponent, score, result"""
+_KEPT_FROM_2 = f"""{_KEPT_FROM_1}, kind, settings, start, opponent_actions, is_copy, ranking,
+    opponent_score, lines, best_clear, accuracy"""
 
 
-def migrate_from_1(connection: sqlite3.Connection) -> None:
+def migrate(connection: sqlite3.Connection, version: int) -> None:
     """Run this inside a transaction. Values are copied unread, so a damaged row stays as it is."""
+    if version == 0:
+        _create(connection, _GAMES + _PROGRESS)
+    elif version == 1:
+        _migrate_from_1(connection)
+    else:
+        _migrate_from_2(connection)
+
+
+def _create(connection: sqlite3.Connection, statements: tuple[str, ...]) -> None:
+    for statement in statements:
+        connection.execute(statement)
+
+
+def _migrate_from_2(connection: sqlite3.Connection) -> None:
+    connection.execute("DROP INDEX games_by_seed")
+    connection.execute("DROP INDEX games_by_status")
+    connection.execute("ALTER TABLE games RENAME TO games_2")
+    _create(connection, _GAMES)
+    connection.execute(f"INSERT INTO games ({_KEPT_FROM_2}) SELECT {_KEPT_FROM_2} FROM games_2")
+    connection.execute("DROP TABLE games_2")
+
+
+def _migrate_from_1(connection: sqlite3.Connection) -> None:
     connection.create_function("settings_of", 5, _settings_of)
     connection.execute("ALTER TABLE games RENAME TO games_1")
-    for statement in TABLES:
-        connection.execute(statement)
+    _create(connection, _GAMES + _PROGRESS)
     connection.execute(
-        f"""INSERT INTO games ({_KEPT}, kind, opponent_actions, opponent_score, settings, ranking)
-        SELECT {_KEPT}, mode, rival_actions, rival_score,
+        f"""INSERT INTO games
+            ({_KEPT_FROM_1}, kind, opponent_actions, opponent_score, settings, ranking)
+        SELECT {_KEPT_FROM_1}, mode, rival_actions, rival_score,
             settings_of(CAST(mode AS BLOB), CAST(day AS BLOB), CAST(opponent AS BLOB),
                 CAST(rounds AS INTEGER), CAST(assisted AS INTEGER)),
             CASE WHEN mode != 'match' THEN mode WHEN rounds IS NULL THEN 'endless match'

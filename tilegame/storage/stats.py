@@ -1,6 +1,7 @@
 """Questions about the player's history. None of them replays a game."""
 
 import json
+from collections import Counter
 from contextlib import closing, suppress
 from datetime import date, datetime
 from typing import NamedTuple
@@ -129,44 +130,48 @@ def rank(games: SavedGames, session: Session) -> Rank:
 
 
 def bests(games: SavedGames) -> list[Best]:
-    found = []
-    for ranking, deal, assisted, *columns in games.query(
-        f"""SELECT ranking, deal, assisted,
-        json_group_array(score), json_group_array(status != 'finished')
-        FROM games WHERE {_SOUND} GROUP BY assisted, deal, ranking
-        ORDER BY assisted, deal, kind DESC, length(ranking), ranking"""
+    """A game that was given up counts at its score. The one still in play is in no mean yet."""
+    in_play = {}
+    for *group, score, updated in games.query(
+        f"""SELECT ranking, deal, assisted, score, max(updated) FROM games
+        WHERE status = 'playing' AND {_SOUND} GROUP BY ranking, deal, assisted"""
     ):
-        ends = list(zip(*map(json.loads, columns), strict=True))
-        found.append(
-            Best(ranking, deal, bool(assisted), len(ends), max(ends)[0], _mean_score(ends))
-        )
+        in_play[*group, updated] = score
+
+    found = []
+    for ranking, deal, assisted, last_played, count, best, total in games.query(
+        f"""SELECT ranking, deal, assisted, max(updated), count(*), max(score), total(score)
+        FROM games WHERE {_SOUND} GROUP BY assisted, deal, ranking
+        ORDER BY assisted, deal, min(kind) DESC, length(ranking), ranking"""
+    ):
+        ended = count
+        if (ranking, deal, assisted, last_played) in in_play:
+            ended -= 1
+            total -= in_play[ranking, deal, assisted, last_played]
+        mean = total / ended if ended else None
+        found.append(Best(ranking, deal, bool(assisted), count, best, mean))
     return found
 
 
-def _mean_score(ends: list[tuple[int, bool]]) -> float | None:
-    """Kaplan and Meier's estimate: an unfinished game counts as the games that got further do.
-
-    Leaving such games out would flatter a player who gives up bad ones.
-    """
-    if all(unfinished for _, unfinished in ends):
-        return None
-    mean, weight_left = 0.0, 1.0
-    for index, (score, unfinished) in enumerate(sorted(ends)):
-        if not unfinished or index == len(ends) - 1:
-            weight = weight_left / (len(ends) - index)
-            mean, weight_left = mean + weight * score, weight_left - weight
-    return round(mean, 9)
+_BEGAN_UNASSISTED = """instr(settings, '"rated": true') > 0"""
 
 
 def standings(games: SavedGames, kind: str, assisted: bool = False) -> dict[str, Standing]:
-    rows = games.query(
-        """SELECT opponent, sum(result = 'win'), sum(result = 'tie'), sum(result = 'loss')
-        FROM games WHERE kind = ? AND result IS NOT NULL AND assisted = ? AND NOT is_copy
-        AND typeof(opponent) = 'text' GROUP BY opponent""",
+    """By how the games began. A rated game that was left is a loss here, as in the rating."""
+    results: dict[str, Counter[str]] = {}
+    for opponent, ranking, result, count in games.query(
+        f"""SELECT opponent, ranking, result, count(*) FROM games
+        WHERE kind = ? AND {_BEGAN_UNASSISTED} = ? AND NOT is_copy AND typeof(opponent) = 'text'
+        GROUP BY opponent, ranking, result""",
         kind,
-        assisted,
-    )
-    return {opponent: Standing(*counts) for opponent, *counts in rows}
+        not assisted,
+    ):
+        is_rated = not assisted and ranking == RATED_RANKINGS[kind] and opponent in RATINGS[kind]
+        if result or is_rated:
+            results.setdefault(opponent, Counter())[result or "loss"] += count
+    return {
+        name: Standing(each["win"], each["tie"], each["loss"]) for name, each in results.items()
+    }
 
 
 class Rating(NamedTuple):
@@ -174,22 +179,40 @@ class Rating(NamedTuple):
     games: int = 0
 
 
-def rating(games: SavedGames, kind: str, leaving_out: int | None = None) -> Rating:
-    """From the games against levels that began unassisted, in the order they began.
+class RatingChange(NamedTuple):
+    game: int
+    before: int
+    after: int
 
-    A game counts as lost for as long as it is unfinished, and help in it can only spoil a win.
+
+def rating_changes(games: SavedGames, kind: str) -> list[RatingChange]:
+    """From the games against levels that began unassisted, in the order of their last moves.
+
+    A game counts as lost for as long as it is unfinished.
     """
-    value, count = float(FIRST_RATING), 0
-    for opponent, result, assisted in games.query(
-        """SELECT opponent, result, assisted FROM games WHERE ranking = ? AND NOT is_copy
-        AND instr(settings, '"rated": true') AND id IS NOT ? ORDER BY id""",
+    value = float(FIRST_RATING)
+    changes: list[RatingChange] = []
+    for game, opponent, result in games.query(
+        f"""SELECT id, opponent, result FROM games
+        WHERE ranking = ? AND NOT is_copy AND {_BEGAN_UNASSISTED} ORDER BY updated, id""",
         RATED_RANKINGS[kind],
-        leaving_out,
     ):
-        score = {"win": 1, "tie": 0.5}.get(result, 0)
-        if opponent in RATINGS[kind] and not (assisted and score):
-            value, count = rating_after(value, count, RATINGS[kind][opponent], score), count + 1
-    return Rating(round(value), count)
+        if opponent in RATINGS[kind]:
+            score = {"win": 1, "tie": 0.5}.get(result, 0)
+            after = rating_after(value, len(changes), RATINGS[kind][opponent], score)
+            changes.append(RatingChange(game, round(value), round(after)))
+            value = after
+    return changes
+
+
+def rating(games: SavedGames, kind: str) -> Rating:
+    changes = rating_changes(games, kind)
+    return Rating(changes[-1].after, len(changes)) if changes else Rating()
+
+
+def rating_change(games: SavedGames, session: Session) -> RatingChange | None:
+    changes = rating_changes(games, session.kind)
+    return next((change for change in changes if change.game == session.stored.id), None)
 
 
 def suggested_level(kind: str) -> str:

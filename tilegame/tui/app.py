@@ -1,12 +1,15 @@
 """The application: it takes input in order, and goes from one screen to another."""
 
 import asyncio
+import signal
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar
 
+from rich.console import RenderableType
 from textual import events
-from textual.app import App
+from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
@@ -23,6 +26,7 @@ from tilegame.tui.keymap import key_of
 from tilegame.tui.messages import ErrorRaised, GameRequested, ScreenRequested, SessionRequested
 from tilegame.tui.screens.base import GameScreen
 from tilegame.tui.screens.registry import screen_for
+from tilegame.tui.terminal import stop_job
 from tilegame.tui.theme import AsciiFilter, textual_themes
 
 First = GameRequest | Callable[[Context], GameScreen]
@@ -50,6 +54,7 @@ class TilegameApp(App[None]):
         """The game played last."""
         self.played_daily: Daily | None = None
         self.last_error: TilegameError | None = None
+        self.crashed = False
 
     async def on_mount(self) -> None:
         for theme in textual_themes():
@@ -57,9 +62,20 @@ class TilegameApp(App[None]):
         self.context.load()
         self.on_settings_changed()
         if isinstance(self._first, GameRequest):
-            self.on_game_requested(GameRequested(self._first))
+            await self.on_game_requested(GameRequested(self._first))
         else:
             self.push_screen(self._first(self.context))
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual sets no exit status when it is its input thread that has crashed."""
+        self.crashed = True
+        super().panic(*renderables)
+
+    def action_suspend_process(self) -> None:
+        """Textual's own stops this process alone, which is not enough under `make`."""
+        if hasattr(signal, "SIGTSTP"):
+            with suppress(SuspendNotSupported), self.suspend():
+                stop_job()
 
     def _tell(self, notice: str) -> None:
         self.notify(harmless(notice), markup=False, timeout=10)
@@ -116,17 +132,23 @@ class TilegameApp(App[None]):
             for widget in screen.query("*"):
                 widget.refresh()
 
-    def on_game_requested(self, message: GameRequested) -> None:
-        request, deal = message.request, self.context.deal
-        session = self.context.autosave.ask(lambda games: games.start(request, deal), None)
-        self.on_session_requested(SessionRequested(session or request.make(deal)))
+    async def on_game_requested(self, message: GameRequested) -> None:
+        await self._show(self.context.autosave.start(message.request, self.context.deal))
 
-    def on_session_requested(self, message: SessionRequested) -> None:
-        while len(self.screen_stack) > 1:
-            self.pop_screen()
-        self.session = session = message.session
-        self.played_daily = session if isinstance(session, Daily) else self.played_daily
-        self.push_screen(screen_for(session, self.context))
+    async def on_session_requested(self, message: SessionRequested) -> None:
+        await self._show(self.context.autosave.switch_to(message.session))
+
+    async def _show(self, session: Session) -> None:
+        """A session has one screen: it keeps the one that it has, and any other is gone first."""
+        is_open = session is self.session
+        screens_kept = 2 if is_open else 1  # Textual's own is at the bottom
+        while len(self.screen_stack) > screens_kept:
+            await self.pop_screen()
+        if not is_open:
+            self.session = session
+            self.push_screen(screen_for(session, self.context))
+        if isinstance(session, Daily):
+            self.played_daily = session
 
     def on_screen_requested(self, message: ScreenRequested) -> None:
         screen: Screen[Any] = message.screen

@@ -8,11 +8,15 @@ from textual.events import Event
 
 from tilegame.engine.deal import Deal
 from tilegame.errors import TilegameError
-from tilegame.storage.settings import Settings, load_settings, save_settings
-from tilegame.tui.autosave import Autosave
+from tilegame.storage.autosave import Autosave
+from tilegame.storage.games import SavedGames
+from tilegame.storage.settings import Settings, load_settings, save_settings, settings_path
+from tilegame.storage.write_queue import Write, WriteQueue
 from tilegame.tui.keymap import Keymap
 from tilegame.tui.messages import SettingsChanged
 from tilegame.tui.theme import style_for
+
+_LOCK_SECONDS = 0.4
 
 
 class Context:
@@ -27,7 +31,8 @@ class Context:
         """`colour` and `unicode` say what the terminal can do, and `deal` is the command line's."""
         self.post, self.notify = post, notify
         self._colour, self._unicode, self._deal = colour, unicode, deal
-        self.autosave = Autosave(notify)
+        self.storage = WriteQueue(SavedGames(timeout=_LOCK_SECONDS), notify)
+        self.autosave = Autosave(self.storage, notify)
         self._adopt(Settings())
 
     def load(self) -> None:
@@ -45,21 +50,28 @@ class Context:
         """For new games: that of the command line, until the setting is changed."""
         return self._deal or self.settings.deal
 
-    def change(self, **changes: Any) -> None:
-        self._adopt(replace(self.settings, **changes))
-        self._deal = changes.get("deal", self._deal)
+    def change(self, name: str, value: Any) -> None:
+        self._adopt(replace(self.settings, **{name: value}))
+        if name == "deal":
+            self._deal = None
         self.post(SettingsChanged())
-        try:
-            save_settings(**changes)
-        except TilegameError as error:
-            self.notify(f"The change was not saved: {error}.")
+        write = Write("your settings", lambda _: save_settings(**{name: value}), settings_path())
+        self.storage.write(("setting", name), write)
+
+    def _newest_keys(self, _: SavedGames) -> dict[str, str]:
+        """Another window may have changed them."""
+        if self.storage.is_waiting(("setting", "keys")):
+            return self.settings.keys
+        return load_settings().keys
 
     def rebind(self, action: str, key: str) -> list[str]:
         """Returns the other actions whose keys changed."""
-        try:
-            keys = load_settings().keys  # another window may have changed them
-        except TilegameError:
-            keys = self.settings.keys
+        keys = self.storage.ask(self._newest_keys, self.settings.keys)
         changes = Keymap(keys).changes_to_bind(action, key)
-        self.change(keys=keys | changes)
+        self.change("keys", keys | changes)
         return [other for other in changes if other != action]
+
+    def close(self) -> list[str]:
+        """Save what is left. Returns a message for whatever could not be saved."""
+        self.autosave.save_clock()
+        return self.storage.close()

@@ -27,7 +27,9 @@ def require_terminal(command: str, instead: str = "") -> None:
 
 def launch(first: "First", deal: Deal | None = None) -> None:
     from tilegame.tui.app import TilegameApp
+    from tilegame.tui.terminal import use_own_decoder
 
+    use_own_decoder()
     app = TilegameApp(first, deal, unicode=sys.stdout.encoding.lower().startswith("utf"))
     sys.setswitchinterval(0.0005)  # so that a key does not wait long for a busy thread
     gc.freeze()
@@ -61,15 +63,14 @@ def _closing_words(app: "TilegameApp") -> int:
     """Save what is left, say what is worth saying, and return the exit status."""
     from tilegame.storage.stats import first_daily
 
-    autosave, daily = app.context.autosave, app.played_daily
-    first = daily and autosave.ask(lambda games: first_daily(games, daily), daily)
+    daily = app.played_daily
+    first = daily and app.context.storage.ask(lambda games: first_daily(games, daily), daily)
     problems = [str(app.last_error)] if app.last_error else []
-    if lost := autosave.close():
-        games = "; ".join(f"{game.title.lower()}, at {game.scores[0]:,} points" for game in lost)
-        problems.append(f"the latest moves were not saved ({games}): {autosave.last_error}")
+    problems += app.context.close()
     with suppress(OSError):
         if first and first.outcome:
             print(first.share_line, flush=True)
         for problem in problems:
             print(f"tilegame: {harmless(problem)}", file=sys.__stderr__, flush=True)
-    return app.return_code or int(bool(problems))
+    crashed = app.crashed and os.isatty(1)  # a terminal that closes breaks Textual's input too
+    return app.return_code or int(crashed or bool(problems))

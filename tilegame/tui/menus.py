@@ -45,11 +45,12 @@ def _open(context: Context, label: str, make: Callable[[Context], Screen[Any]]) 
 
 
 def _new_games(context: Context) -> list[Choice]:
-    return [
-        _start(context, "Classic: play until nothing fits", solo_request(new=True)),
-        _start(context, "Timed: three minutes, and more for lines", solo_request(timed=True)),
-        _start(context, "Fair: every hand can be placed", solo_request(fair=True)),
-    ]
+    requests = {
+        "Classic: play until nothing fits": solo_request(new=True),
+        "Timed: three minutes, and more for lines": solo_request(new=True, timed=True),
+        "Fair: every hand can be placed": solo_request(new=True, fair=True),
+    }
+    return [_start(context, label, request) for label, request in requests.items()]
 
 
 def _settings(context: Context) -> list[Choice]:
@@ -95,7 +96,7 @@ def command_palette(screen: GameScreen) -> CommandPalette:
 
 def opponent_picker(kind: str, context: Context) -> ChoiceDialog:
     lengths, nobody = list(_LENGTHS[kind]), (stats.Rating(), dict[str, Standing]())
-    rating, records = context.autosave.ask(
+    rating, records = context.storage.ask(
         lambda games: (stats.rating(games, kind), stats.standings(games, kind)), nobody
     )
 

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from ai.bandit.custom_policy import CustomPolicy
-from ai.bandit.policies import POLICY_NAMES, SETTING_OF, Policy, new_policy
+from ai.bandit.policies import POLICY_NAMES, SETTING_OF, Policy, new_policy, refuse_unused
 from ai.evaluation.config import thread_count
 from tilegame.cli.console import output_to_stderr, print_json, progress_bar
 from tilegame.cli.options import Json, Threads, check_seed, listed
 from tilegame.errors import OptionError, check_range, excerpt, one_of
+from tilegame.io.files import check_not_folder
 
 MAX_ARMS, MAX_STEPS, MAX_RUNS, MAX_MEAN = 100, 1_000_000, 1_000_000, 1_000_000
 _RUNS, _RUNS_IN_PYTHON = 10_000, 100
@@ -74,6 +75,8 @@ def bandit(
     from tilegame.cli.reports import bandit as report
     from tilegame.cli.reports.plots import image_format
 
+    if csv:
+        check_not_folder(csv)
     if image:
         image_format(image)
     rows = []
@@ -101,9 +104,6 @@ def _policies(
     names: list[str], values: dict[str, Any]
 ) -> dict[str, tuple[dict[str, Any], Policy | CustomPolicy]]:
     """By label: what to report of each policy, and the policy."""
-    for setting, given in values.items():
-        for value in given or ():
-            new_policy(POLICY_NAMES[0], **{setting: value})  # checks it, whether in use or not
     found: dict[str, tuple[dict[str, Any], Policy | CustomPolicy]] = {}
     for typed in names:
         if ":" in typed:
@@ -116,6 +116,7 @@ def _policies(
             rule = new_policy(name, **{setting: value})
             facts = {"policy": name} | ({setting: getattr(rule, setting)} if setting else {})
             found[f"{name} {value}" if len(given) > 1 else name] = facts, rule
+    refuse_unused(values, [facts["policy"] for facts, _ in found.values()])
     return found
 
 

@@ -40,7 +40,7 @@ def replay(
         raise OptionError("give a record or `game`, not both")
     coach = model and chosen_model(model)
     with waiting("Replaying the game"):
-        played, name = _load(file, game)
+        played, name = _load(file, game, on_screen=not as_json)
     if as_json:
         print_json(
             _summary(played) | (_judged(played, coach.path if coach else None) if review else {})
@@ -53,21 +53,22 @@ def replay(
     launch(lambda context: ReviewScreen(context, played, name, coach.path if coach else None))
 
 
-def _load(file: Path | None, number: int | None) -> "tuple[Review, str]":
+def _load(file: Path | None, number: int | None, on_screen: bool) -> "tuple[Review, str]":
     from ai.analysis.review import Review
     from tilegame.storage.games import SavedGames
-    from tilegame.storage.spoilers import moves_safe_to_judge
 
+    if file:
+        game = load_record(file)
+        # The export of a game that is still in play has no seed.
+        return Review(game, in_play=game.dealer.seed is None), file.name
     with closing(SavedGames()) as games:
-        if file:
-            game, opponent, name = load_record(file), None, file.name
-        else:
-            number = games.latest_id() if number is None else number
-            if number is None:
-                raise TilegameError("there is no saved game yet: play one, or name a record")
-            session = games.load(number)
-            game, opponent, name = session.game, session.other_board, f"game {number}"
-        return Review(game, opponent, moves_safe_to_judge(games, game)), name
+        number = games.latest_id() if number is None else number
+        if number is None:
+            raise TilegameError("there is no saved game yet: play one, or name a record")
+        session = games.load(number)
+    if on_screen:
+        session.check_can_be_shown()
+    return Review.of(session), f"game {number}"
 
 
 def _summary(review: "Review") -> dict[str, object]:

@@ -1,5 +1,4 @@
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -45,7 +44,6 @@ def solve(
         )
     hand = _pieces_named(names)
     position = _read_board(board).with_hand(hand)
-    _mark_games_helped(position)
     with waiting("Thinking. The first time, this compiles the search"):
         from ai.analysis.coach import Solver
 
@@ -99,16 +97,6 @@ def _read_board(name: str) -> Position:
         return Position.from_text(decode_board(content))
     except TilegameError as error:
         raise TilegameError(f"{name}: {error}") from error
-
-
-def _mark_games_helped(position: Position) -> None:
-    from tilegame.storage.games import SavedGames
-    from tilegame.storage.spoilers import holders
-
-    with closing(SavedGames()) as games:
-        for number in holders(games, position):
-            games.mark_assisted(number)
-            print(f"Game {number} holds this hand, so it is now marked assisted.", file=sys.stderr)
 
 
 def _print_plan(position: Position, advice: "Advice") -> None:

@@ -49,9 +49,9 @@ def print_report(title: str, rows: Sequence[Row]) -> None:
         (
             label,
             f"{outcome.regret[-1]:,.1f}",
-            f"{outcome.regret_error:.1f}",
+            "-" if outcome.regret_error is None else f"{outcome.regret_error:.1f}",
             f"{outcome.best_arm_rate[-1]:.1%}",
-            f"{outcome.best_arm_error:.1%}",
+            "-" if outcome.best_arm_error is None else f"{outcome.best_arm_error:.1%}",
             f"{facts['runs']:,}",
         )
         for label, facts, outcome in rows

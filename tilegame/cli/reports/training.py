@@ -1,6 +1,5 @@
 """Training as the user meets it: live progress, Ctrl+C, and the closing report."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +11,7 @@ from ai.evaluation.config import thread_count
 from ai.evaluation.runner import mean_score
 from ai.registry.agents import AgentOptions, build_agent
 from ai.training.runs import current_dqn
-from tilegame.cli.console import new_console, say, waiting
+from tilegame.cli.console import new_console, quoted, say, waiting
 from tilegame.cli.reports.dashboard import Dashboard, log_line
 from tilegame.cli.reports.evaluation import print_report
 from tilegame.cli.reports.plots import Panel, Series, save_plot
@@ -35,12 +34,8 @@ def run_all(builders: Sequence[Callable[[], Run]]) -> None:
         _print_final_test(run)
     say(f"\nThe run is in {whole}.")
     if len(builders) > 1:
-        say(f"Compare it, as one row with its spread:\n  tilegame runs compare {_quoted(whole)}")
+        say(f"Compare it, as one row with its spread:\n  tilegame runs compare {quoted(whole)}")
     _print_next_steps(run, path)
-
-
-def _quoted(path: Path) -> str:
-    return shlex.quote(str(path))
 
 
 def _train(run: Run, whole: Path) -> None:
@@ -58,7 +53,7 @@ def _train(run: Run, whole: Path) -> None:
             run.train(lambda row: say(log_line(training, row)))
     except KeyboardInterrupt:
         say(f"Saved at step {training.progress.steps:,}. Go on with:")
-        say(f"  tilegame train --resume {_quoted(whole)}")
+        say(f"  tilegame train --resume {quoted(whole)}")
         raise
     with waiting("Drawing the curves"):
         _save_curves(run)
@@ -113,7 +108,7 @@ def _print_final_test(run: Run) -> None:
 
 
 def _print_next_steps(run: Run, path: Path) -> None:
-    use = run.method.use.format(agent=run.method.agent, model=_quoted(path))
+    use = run.method.use.format(agent=run.method.agent, model=quoted(path))
     if run.method.agent == "dqn":
         with suppress(TilegameError):
             chosen = current_dqn()
@@ -123,5 +118,5 @@ def _print_next_steps(run: Run, path: Path) -> None:
                 )
                 return
             say(f"`--agent dqn` still means {chosen.source if chosen else 'the shipped model'}.")
-            say(f"To make it mean this run:\n  tilegame runs use {_quoted(path)}")
+            say(f"To make it mean this run:\n  tilegame runs use {quoted(path)}")
     say(f"See it at work:\n  {use}")

@@ -28,7 +28,7 @@ def setting_choices(context: Context) -> list[Choice]:
         value = getattr(context.settings, name)
         following = values[(values.index(value) + 1) % len(values)]
         shown = ("on" if value else "off") if isinstance(value, bool) else value
-        change = partial(context.change, **{name: following})
+        change = partial(context.change, name, following)
         choices.append(Choice(f"{_TITLES[name]}: {shown}", change, stays_open=True))
     return choices
 
@@ -44,7 +44,7 @@ class KeysDialog(ChoiceDialog):
             Choice(f"{action.meaning:<32}{keymap.labels(name):<16}", partial(self._ask, name), True)
             for name, action in ACTIONS.items()
         ]
-        return [*choices, Choice("Reset all keys", partial(self.context.change, keys={}), True)]
+        return [*choices, Choice("Reset all keys", partial(self.context.change, "keys", {}), True)]
 
     def _ask(self, action: str) -> None:
         self._rebinding = action

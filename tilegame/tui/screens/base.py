@@ -1,6 +1,7 @@
 """What every full screen has: a title bar, a footer of keys, and a least size."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, ClassVar, NamedTuple
 
 from textual import events
@@ -11,13 +12,11 @@ from textual.geometry import Offset, Size
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from tilegame.engine.position import Position
 from tilegame.errors import TilegameError
 from tilegame.render.lines import Line, Lines, centred, gap, spread, styled, wrapped
 from tilegame.render.style import RenderStyle
-from tilegame.storage.spoilers import holders
+from tilegame.storage.write_queue import Answer, Question
 from tilegame.tui.context import Context
-from tilegame.tui.dialogs.base import Choice, confirmation
 from tilegame.tui.dialogs.help import help_dialog
 from tilegame.tui.keymap import CONTEXTS
 from tilegame.tui.messages import ErrorRaised, MenuRequested, ScreenRequested
@@ -107,24 +106,17 @@ class GameScreen(Screen[None]):
     def show_error(self, error: TilegameError) -> None:
         self.context.post(ErrorRaised(error))
 
-    def with_leave_to_help(
-        self, position: Position, then: Callable[[], object], own: int | None = None
-    ) -> None:
-        """Help with a hand that another, unassisted game is holding marks that game, so ask."""
-        found = self.context.autosave.ask(lambda games: holders(games, position), list[int]())
-        others = [number for number in found if number != own]
+    def look_up(self, question: Question[Answer], then: Callable[[Answer], object]) -> None:
+        """Ask the saved games without waiting, and redraw once `then` has had the answer."""
 
-        def go_on() -> None:
-            self.context.autosave.later(lambda games: list(map(games.mark_assisted, others)))
-            then()
+        def deliver(future: Future[Answer | None]) -> None:
+            answer = future.result()
+            if answer is not None:
+                then(answer)
+            self.redraw()
 
-        if others:
-            note = f"Game {others[0]} is still holding this hand. Going on marks it as assisted."
-            self.open(
-                confirmation(self.context, "Get help?", note, Choice("Go on", go_on), "Cancel")
-            )
-        else:
-            then()
+        asked = self.context.storage.later(question)
+        asked.add_done_callback(lambda future: self.call_later(deliver, future))
 
     def compose(self) -> ComposeResult:
         self._fit_to_terminal()

@@ -8,7 +8,7 @@ from ai.agent import play_game
 from ai.registry.agents import make_agent
 from tilegame.engine.game import dealt
 from tilegame.engine.notation import counted
-from tilegame.modes.daily import Daily, streak
+from tilegame.modes.daily import Daily, next_game_in, streak, today
 from tilegame.render.lines import Lines, gap, printable, side_by_side, styled, wrapped
 from tilegame.render.stats import draw_calendar
 from tilegame.storage import stats
@@ -23,7 +23,7 @@ _RIVALS = "random", "greedy", "heuristic", "dqn"
 
 
 class DailyScreen(SoloScreen):
-    ABOUT = f"Everyone gets the same hands today, and the first try counts.\n{SoloScreen.ABOUT}"
+    ABOUT = f"Everyone gets the same hands on a date, and the first try counts.\n{SoloScreen.ABOUT}"
     PALETTE_ACTIONS = ("today", "copy", *SoloScreen.PALETTE_ACTIONS)
     session: Daily
 
@@ -32,17 +32,17 @@ class DailyScreen(SoloScreen):
         self._counting, self._days, self.rivals = session, dict[date, int](), dict[str, int]()
 
     def on_mount(self) -> None:
-        self.look_up(self._read_history)
+        self.look_up(self._read_history, self._take_history)
         rivals = self.worker()
         self.set_timer(
             4 * AFTER_FIRST_FRAME, lambda: rivals.start(self._play_rivals, lambda _: self.redraw())
         )
 
-    def _read_history(self, games: SavedGames) -> None:
-        self._counting, self._days = (
-            stats.first_daily(games, self.session),
-            stats.daily_scores(games),
-        )
+    def _read_history(self, games: SavedGames) -> tuple[Daily, dict[date, int]]:
+        return stats.first_daily(games, self.session), stats.daily_scores(games)
+
+    def _take_history(self, history: tuple[Daily, dict[date, int]]) -> None:
+        self._counting, self._days = history
 
     def _play_rivals(self) -> None:
         dealer = self.session.game.dealer
@@ -52,7 +52,12 @@ class DailyScreen(SoloScreen):
             self.rivals = self.rivals | {name: last.after.score}
 
     def _streak(self) -> str:
-        return f"Streak: {counted(streak(self._days, self.session.day), 'day')}"
+        return f"Streak: {counted(streak(self._days, today()), 'day')}"
+
+    def _next_game(self) -> str:
+        if self.session.day < today():
+            return "A new game is ready"
+        return f"Next in {next_game_in()}"
 
     def key_hints(self) -> list[KeyHint]:
         if self.session.outcome:
@@ -71,18 +76,19 @@ class DailyScreen(SoloScreen):
         return [
             *super().verdict(width),
             *wrapped(self._counting.share_line, width, self.style.accent),
+            *wrapped(self._next_game(), width, self.style.muted),
         ]
 
     def game_ended(self) -> None:
         super().game_ended()
-        self.look_up(self._read_history)
+        self.look_up(self._read_history, self._take_history)
         self.set_timer(0.8, lambda: self.action_today() if self.usable else None)
 
     def with_assistance(self, then: Callable[[], object]) -> None:
         if self.session.assisted:
             super().with_assistance(then)
             return
-        note = "This try is the one that counts today. A hint or an undo marks it as assisted."
+        note = "This try is the one that counts. A hint or an undo marks it as assisted."
         yes = Choice("Go on, assisted", then)
         self.open(confirmation(self.context, "Get help?", note, yes, "Keep it unassisted"))
 
@@ -91,14 +97,16 @@ class DailyScreen(SoloScreen):
 
     def action_today(self) -> None:
         style, own = self.style, self._counting.scores[0]
-        table = [[styled("On today's hands", bold=True)]]
+        day = "today's" if self.session.day == today() else "that day's"
+        table = [[styled(f"On {day} hands", bold=True)]]
         for points, name in sorted(
             [(own, "you"), *((p, n) for n, p in self.rivals.items())], reverse=True
         ):
             colour = style.warning if name == "you" else None
             table.append([styled(f"{name:<10}{points:>8,}", colour, name == "you")])
         table += [[gap(18)], [styled(self._streak(), style.warning, True)]]
-        lines = side_by_side([table, draw_calendar(self.session.day, self._days, style)], 3)
+        table.append([styled(self._next_game(), style.muted)])
+        lines = side_by_side([table, draw_calendar(today(), self._days, style)], 3)
         lines += [[], *wrapped(self._counting.share_line, 48, style.accent)]
         choices = [
             Choice("Close", lambda: None),

@@ -53,7 +53,10 @@ left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACIN
         return False
 
     def on_mount(self) -> None:
-        self.look_up(lambda games: setattr(self, "_is_first_duel", not has_played(games, "duel")))
+        self.look_up(lambda games: has_played(games, "duel"), self._greet)
+
+    def _greet(self, played_before: bool) -> None:
+        self._is_first_duel = not played_before
 
     def side_parts(self) -> ComposeResult:
         yield from (self.other_hand, self.canvas(self._paint_status, "status"), self.hand)

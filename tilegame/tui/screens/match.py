@@ -135,4 +135,4 @@ its score. The graph rises while you lead. {RATING_HELP}\n{PLACING_HELP}\n{RISK_
         self.opponent_done()
 
     def action_gauge(self) -> None:
-        self.context.change(danger_gauge=not self.context.settings.danger_gauge)
+        self.context.change("danger_gauge", not self.context.settings.danger_gauge)

@@ -1,7 +1,6 @@
 """A game in progress, saved at every move. The screen of each mode builds on it."""
 
-from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.geometry import Size
@@ -13,7 +12,7 @@ from tilegame.engine.position import Move, Position
 from tilegame.modes.session import Session
 from tilegame.render.lines import Line, Lines, styled
 from tilegame.storage import progress, stats
-from tilegame.storage.games import SavedGames
+from tilegame.storage.write_queue import Write
 from tilegame.tui.context import Context
 from tilegame.tui.dialogs.base import Choice, ChoiceDialog
 from tilegame.tui.keymap import bindings
@@ -37,7 +36,8 @@ class PlayScreen(PlacingScreen):
 
     def __init__(self, context: Context, session: Session) -> None:
         super().__init__(context)
-        self.session, self.rank, self.has_left = session, stats.Rank(), False
+        self.session = session
+        self.rank = stats.Rank()
         self.advice: Advice | None = None
         self.gauge = self.canvas(self._paint_gauge, "gauge")
         self._advised: Position | None = None
@@ -61,14 +61,11 @@ class PlayScreen(PlacingScreen):
             self.message = "Welcome back: this is where you left off."
         self.set_timer(AFTER_FIRST_FRAME, self.ask_coach)
 
-    def look_up(self, question: Callable[[SavedGames], object]) -> None:
-        """Run it after the saves so far, without waiting, and then redraw."""
-        self.context.autosave.later(question).add_done_callback(
-            lambda _: self.call_later(self.redraw)
-        )
-
     def look_up_rank(self) -> None:
-        self.look_up(lambda games: setattr(self, "rank", stats.rank(games, self.session)))
+        self.look_up(lambda games: stats.rank(games, self.session), self._ranked)
+
+    def _ranked(self, rank: stats.Rank) -> None:
+        self.rank = rank
 
     @property
     def is_new_best(self) -> bool:
@@ -126,17 +123,16 @@ class PlayScreen(PlacingScreen):
 
     def _review_for_the_record(self) -> None:
         """It stores its own results, which are wanted even if the player has moved on."""
-        session, review = self.session, Review(self.session.game, self.session.other_board)
+        session, review = self.session, Review.of(self.session)
         for _ in review.judge(review.new_coach()):
             pass
         session.accuracy = review.accuracy
-
-        def store(games: SavedGames) -> None:
-            games.set_accuracy(session.stored.id, review.accuracy)
-            for position in review.blunders:
-                progress.add_blunder(games, position)
-
-        self.context.autosave.later(store)
+        self.context.autosave.save(session)
+        for position in review.blunders:
+            write = Write(
+                "a puzzle from your game", partial(progress.add_blunder, position=position)
+            )
+            self.context.storage.write(("blunder", position), write)
 
     def reviewed(self) -> None:
         self.redraw()
@@ -174,13 +170,12 @@ class PlayScreen(PlacingScreen):
         return "This game stays in your history, and you can continue it from there."
 
     def leave(self) -> None:
-        stored, self.has_left = self.session.stored, True
-        self.context.autosave.later(lambda games: games.set_aside(stored.id))
+        self.context.autosave.set_aside(self.session)
 
     def action_new(self) -> None:
         def begin() -> None:
             self.leave()
-            self.context.post(SessionRequested(self.session.again()))
+            self.context.post(SessionRequested(self.session.again(self.context.deal)))
 
         if self.session.outcome or not self.session.game.actions:
             begin()
@@ -192,9 +187,7 @@ class PlayScreen(PlacingScreen):
         from tilegame.tui.screens.review import ReviewScreen
 
         if (session := self.session).outcome:
-            self.open(
-                ReviewScreen(self.context, Review(session.game, session.other_board), session.title)
-            )
+            self.open(ReviewScreen(self.context, Review.of(session), session.title))
         else:
             self.message = "The review opens when the game is over."
 

@@ -11,6 +11,7 @@ from tilegame.render.board import BoardPicture
 from tilegame.render.lines import Line, Lines, styled, wrapped
 from tilegame.render.plan import draw_thumbnails, plan_in_words
 from tilegame.storage import progress
+from tilegame.storage.write_queue import Write
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import bindings
 from tilegame.tui.screens.base import KeyHint, hint
@@ -30,9 +31,9 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
         self.puzzle: Puzzle | None = None
         self._maker, self._number, self._plan = self.worker(), number, list[Move]()
         self._saw_answer, self._start = False, Position()
-        self._solved = context.autosave.ask(progress.solved_count, 0)
+        self._solved = context.storage.ask(progress.solved_count, 0)
         self._blunders = (
-            [] if number else context.autosave.ask(progress.unsolved_blunders, list[Position]())
+            [] if number else context.storage.ask(progress.unsolved_blunders, list[Position]())
         )
 
     def side_parts(self) -> ComposeResult:
@@ -56,7 +57,7 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
             self._begin(self._blunders.pop(0), None)
             return
         after = self._number or 0
-        self._number = number = number or self.context.autosave.ask(
+        self._number = number = number or self.context.storage.ask(
             lambda games: progress.next_number(games, after), after + 1
         )
 
@@ -136,8 +137,9 @@ solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HE
             self.cursor.set(self._plan[0])
         start, number = self._start, self.puzzle.number
         if self.puzzle.outcome == "win" and not self._saw_answer:
-            self.context.autosave.later(lambda games: progress.note_solved(games, start, number))
-            self._solved = self.context.autosave.ask(progress.solved_count, self._solved)
+            solved = Write("a solved puzzle", lambda g: progress.note_solved(g, start, number))
+            self.context.storage.write(("solved", start), solved)
+            self._solved = self.context.storage.ask(progress.solved_count, self._solved)
 
     def action_restart(self) -> None:
         if self.puzzle:

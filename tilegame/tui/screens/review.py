@@ -302,5 +302,4 @@ points. Accuracy is 100% if every move is the best."""
     def action_retry(self) -> None:
         game = self.review.game
         if not isinstance(game, Duel):
-            again = SessionRequested(retry_from(game, self._hand_index))
-            self.with_leave_to_help(game.position, lambda: self.context.post(again))
+            self.context.post(SessionRequested(retry_from(game, self._hand_index)))

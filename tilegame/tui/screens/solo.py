@@ -41,7 +41,10 @@ Hints and undo mark a game as assisted, and it is ranked apart. Every move is sa
         yield from (self.hand, self.canvas(self._paint_status, "status"), self.gauge)
 
     def on_mount(self) -> None:
-        self.look_up(lambda games: setattr(self, "_is_newcomer", not has_played(games)))
+        self.look_up(has_played, self._greet)
+
+    def _greet(self, played_before: bool) -> None:
+        self._is_newcomer = not played_before
 
     @property
     def wants_advice(self) -> bool:
@@ -159,11 +162,12 @@ Hints and undo mark a game as assisted, and it is ranked apart. Every move is sa
         super().position_changed()
 
     def with_assistance(self, then: Callable[[], object]) -> None:
-        self.with_leave_to_help(self.position, then, self.session.stored.id)
+        then()
 
     def _mark_assisted(self) -> None:
         if not self.session.assisted:
-            self.context.autosave.mark_assisted(self.session)
+            self.session.assisted = True
+            self.context.autosave.save(self.session)
             self.look_up_rank()
 
     def action_hint(self) -> None:
@@ -203,4 +207,4 @@ Hints and undo mark a game as assisted, and it is ranked apart. Every move is sa
         self.message = "Taken back."
 
     def action_gauge(self) -> None:
-        self.context.change(danger_gauge=not self.context.settings.danger_gauge)
+        self.context.change("danger_gauge", not self.context.settings.danger_gauge)

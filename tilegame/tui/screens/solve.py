@@ -32,6 +32,7 @@ from tilegame.render.hand import draw_slots, slot_size
 from tilegame.render.lines import Line, Lines, side_by_side, styled, wrapped
 from tilegame.render.plan import plan_in_words
 from tilegame.storage import progress
+from tilegame.storage.write_queue import Write
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import bindings
 from tilegame.tui.screens.base import GameScreen, KeyHint, hint
@@ -54,7 +55,7 @@ when you quit."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.position = context.autosave.ask(progress.solver_board, Position())
+        self.position = context.storage.ask(progress.solver_board, Position())
         self.advice: Advice | None = None
         self.board, self.hand = self.canvas(self._paint_board), self.canvas(self._paint_hand)
         self.picker, self.gallery = piece_picker.PiecePicker(), self.canvas(self._paint_gallery)
@@ -66,7 +67,7 @@ when you quit."""
         """The hand is all entered, so choosing plays the plan's next move."""
         self._painting: bool | None = None
         self._typed_cells = 0
-        """Since the cursor was last moved, so that a / after a full row does not skip the next."""
+        """Since the cursor was last moved, so that / or Enter after a full row only ends it."""
 
     def parts(self) -> ComposeResult:
         yield from (self.board, self._side)
@@ -147,7 +148,8 @@ when you quit."""
 
     def _set(self, position: Position) -> None:
         if position != self.position:
-            self.context.autosave.later(lambda games: progress.save_solver_board(games, position))
+            write = Write("the solver's board", lambda g: progress.save_solver_board(g, position))
+            self.context.storage.write("solver", write)
         self.position, self.advice, self._problem, self._steps_played = position, None, "", 0
         self._following = all(position.pieces) or (self._following and bool(position.hand))
         self._adviser.cancel()
@@ -160,12 +162,8 @@ when you quit."""
             self._adviser.start(lambda: self._solver.advise(position), self._advised)
 
     def _advised(self, advice: Advice) -> None:
-        def show() -> None:
-            self.advice, self._problem = advice, ""
-            self.redraw()
-
-        self._problem = "A game in progress is holding this hand."
-        self.with_leave_to_help(self.position, show)
+        self.advice = advice
+        self.redraw()
 
     def _fill(self, cells: Iterable[int], filled: bool) -> None:
         change, paint = union if filled else without, bytearray(self.position.piece_ids)
@@ -268,10 +266,13 @@ when you quit."""
     def action_type_empty(self) -> None:
         self._type(1, False)
 
+    @property
+    def _has_typed_a_row(self) -> bool:
+        return self._typed_cells > 0 and self._cell % SIZE == 0
+
     def action_type_row(self) -> None:
-        self._type(
-            0 if self._typed_cells and not self._cell % SIZE else SIZE - self._cell % SIZE, False
-        )
+        if not self._has_typed_a_row:
+            self._type(SIZE - self._cell % SIZE, False)
         self._typed_cells = 0
 
     def action_invert(self) -> None:
@@ -293,7 +294,9 @@ when you quit."""
         self._on_board = not self._on_board
 
     def action_choose(self) -> None:
-        if self._on_board:
+        if self._on_board and self._has_typed_a_row:
+            self.action_type_row()  # it is the end of a line
+        elif self._on_board:
             self._fill([self._cell], not contains(self.position.board, self._cell))
         elif self._following:
             self._play(1)

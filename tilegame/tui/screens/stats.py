@@ -18,7 +18,6 @@ from tilegame.render import stats as tables
 from tilegame.render.lines import Line, Lines, styled, wrapped
 from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
-from tilegame.storage.spoilers import moves_safe_to_judge
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import bindings
 from tilegame.tui.messages import SessionRequested
@@ -60,7 +59,7 @@ class StatsScreen(GameScreen):
     KEY_CONTEXT = "stats"
     BINDINGS = bindings("stats")
     ABOUT = """Trends show one mode at a time; the up and down keys change it. In a mean, a game \
-left unfinished counts as your longer games did. Export writes the game as a record in the folder \
+that you gave up counts at its score. Export writes the game as a record in the folder \
 that you started tilegame from."""
     PALETTE_ACTIONS = ("continue", "export")
 
@@ -100,7 +99,7 @@ that you started tilegame from."""
                 )
             return found
 
-        for page, table in self.context.autosave.require(read).items():
+        for page, table in self.context.storage.require(read).items():
             self._tables[page].show(table)
         for kind, note in self._notes.items():
             note.update(tables.rating_line(kind, self._ratings[kind]))
@@ -138,7 +137,7 @@ that you started tilegame from."""
             first, row = self.row - self.row % _ROWS_A_LOAD, self.row % _ROWS_A_LOAD
             if first != self._first_loaded:
                 self._first_loaded = first
-                self._entries = self.context.autosave.ask(
+                self._entries = self.context.storage.ask(
                     lambda g: stats.history(g, _ROWS_A_LOAD, first), []
                 )
                 table.show(tables.history_table(self._entries))
@@ -155,7 +154,7 @@ that you started tilegame from."""
         row = self._tables["history"].cursor_row
         try:
             for entry in self._entries[row : row + 1] if self.page == "history" else ():
-                use(self.context.autosave.require(lambda games: games.load(entry.id)))  # noqa: B023
+                use(self.context.storage.require(lambda games: games.load(entry.id)))  # noqa: B023
         except TilegameError as error:
             self.show_error(error)
 
@@ -196,16 +195,8 @@ that you started tilegame from."""
 
     def action_choose(self) -> None:
         def review(saved: Session) -> None:
-            moves = self.context.autosave.require(
-                lambda games: moves_safe_to_judge(games, saved.game)
-            )
-            self.open(
-                ReviewScreen(
-                    self.context,
-                    Review(saved.game, saved.other_board, moves),
-                    f"game {saved.stored.id}",
-                )
-            )
+            saved.check_can_be_shown()
+            self.open(ReviewScreen(self.context, Review.of(saved), f"game {saved.stored.id}"))
 
         self._with_chosen(review)
 

@@ -14,15 +14,22 @@ _TICK, _LONGEST_TICK, _SAVE_EVERY, _HURRY = 0.1, 1.0, 2, 20
 
 class TimedScreen(SoloScreen):
     ABOUT = f"""You have three minutes, and each line adds {SECONDS_A_LINE} seconds. The clock \
-stops while a menu or the help is open, and when you quit.\n{SoloScreen.ABOUT}"""
+stops, and the board is hidden, while a menu or the help is open.\n{SoloScreen.ABOUT}"""
     session: Timed
 
     def on_mount(self) -> None:
         self._last_tick = time.monotonic()
         self.set_interval(_TICK, self._tick)
 
-    def on_unmount(self) -> None:
-        self._save_clock()
+    def on_screen_suspend(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Time under a dialog is free, so there must be nothing to think about."""
+        is_shown = self.is_active or self.session.outcome is not None
+        self.board.visible = is_shown
+        self.side.visible = is_shown
+        super().redraw()
 
     def _tick(self) -> None:
         session, now = self.session, time.monotonic()
@@ -35,12 +42,8 @@ stops while a menu or the help is open, and when you quit.\n{SoloScreen.ABOUT}""
         elif math.ceil(session.seconds_left) == shown:
             return
         elif shown % _SAVE_EVERY == 0:
-            self._save_clock()
+            self.context.autosave.save_clock()
         self.redraw()
-
-    def _save_clock(self) -> None:
-        if self.session.game.actions and not (self.session.outcome or self.has_left):
-            self.context.autosave.save(self.session)
 
     def _clock(self) -> str:
         return "{}:{:02}".format(*divmod(math.ceil(self.session.seconds_left), 60))

@@ -125,14 +125,11 @@ class VersusScreen(PlayScreen):
         session, style, kind = self.session, self.style, self.session.kind
         lines = wrapped(self.outcome_line(), _RESULT_WIDTH, style.warning, bold=True)
         if self.is_rated:
-            before, after = self.context.autosave.ask(
-                lambda games: [
-                    stats.rating(games, kind, out).value for out in (session.stored.id, None)
-                ],
-                [0, 0],
-            )
-            rating = f"Your {kind} rating: {before:,} → {after:,} ({after - before:+})"
-            lines += wrapped(rating * bool(after), _RESULT_WIDTH, style.accent, bold=True)
+            change = self.context.storage.ask(lambda g: stats.rating_change(g, session), None)
+            if change and not self.context.storage.is_waiting(session):
+                _, before, after = change
+                rating = f"Your {kind} rating: {before:,} → {after:,} ({after - before:+})"
+                lines += wrapped(rating, _RESULT_WIDTH, style.accent, bold=True)
             lines.append(
                 [
                     styled(

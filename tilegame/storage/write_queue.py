@@ -1,0 +1,136 @@
+"""The one way in which a window writes: in order, on a thread of its own, until it works."""
+
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from tilegame.errors import TilegameError
+from tilegame.storage.games import SavedGames
+
+Answer = TypeVar("Answer")
+Question = Callable[[SavedGames], Answer]
+
+RETRY_SECONDS = 3.0
+_LAST_TRIES = 5
+
+
+class Write(NamedTuple):
+    what: str
+    """For the player, if it is never written."""
+    run: Question[object]
+    file: Path | None = None
+    """Where it goes, if not to the saved games."""
+
+
+class WriteQueue:
+    """Questions share the thread, so each one sees every write that was asked for before it."""
+
+    def __init__(self, games: SavedGames, notify: Callable[[str], None]) -> None:
+        self._games = games
+        self._notify = notify
+        self._told: set[str] = set()
+        self._thread = ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
+        self._waiting: dict[Hashable, Write] = {}
+        self._errors: dict[Path | None, str] = {}
+        """By file, why the last try failed."""
+        self._flush_is_due = False
+        self._retry: threading.Timer | None = None
+        self._closed = False
+
+    def write(self, key: Hashable, write: Write) -> None:
+        """It replaces any write with the same key that is still waiting."""
+        with self._lock:
+            self._waiting.pop(key, None)
+            self._waiting[key] = write
+        self.flush()
+
+    def is_waiting(self, key: Hashable) -> bool:
+        return key in self._waiting
+
+    def flush(self) -> None:
+        """Try all that is waiting, without waiting for it."""
+        with self._lock:
+            if not (self._flush_is_due or self._closed):
+                self._flush_is_due = True
+                self._thread.submit(self._flush)
+
+    def _flush(self) -> None:
+        with self._lock:
+            self._flush_is_due = False
+            waiting = dict(self._waiting)
+        self._errors = {}
+        for key, write in waiting.items():
+            if write.file not in self._errors:  # a file's writes keep their order
+                self._try(key, write)
+        if self._errors:
+            self._retry_later()
+
+    def _try(self, key: Hashable, write: Write) -> None:
+        try:
+            write.run(self._games)
+        except Exception as error:  # even after a bug of ours, the player hears what was lost
+            self._errors[write.file] = str(error)
+            self._tell(error)
+            return
+        with self._lock:
+            if self._waiting.get(key) is write:
+                del self._waiting[key]
+
+    def _retry_later(self) -> None:
+        if self._retry:
+            self._retry.cancel()
+        self._retry = threading.Timer(RETRY_SECONDS, self.flush)
+        self._retry.daemon = True
+        self._retry.start()
+
+    def _tell(self, error: Exception) -> None:
+        if str(error) not in self._told:
+            self._told.add(str(error))
+            self._notify(f"You can play on, but {error}.")
+
+    def later(self, question: Question[Answer]) -> Future[Answer | None]:
+        """Its result is None if the saved games cannot be read."""
+
+        def answer() -> Answer | None:
+            try:
+                return question(self._games)
+            except TilegameError as error:
+                self._tell(error)
+                return None
+
+        with self._lock:
+            if self._closed:
+                return Future()
+            return self._thread.submit(answer)
+
+    def ask(self, question: Question[Answer], otherwise: Answer) -> Answer:
+        answer = self.later(question).result()
+        return otherwise if answer is None else answer
+
+    def require(self, question: Question[Answer]) -> Answer:
+        """As `ask`, but a failure is raised."""
+        return self._thread.submit(question, self._games).result()
+
+    def close(self) -> list[str]:
+        """Returns a message for each file that could not be written even now."""
+        with self._lock:
+            was_open = not self._closed
+            self._closed = True
+        if was_open:
+            self._thread.submit(self._finish)
+            self._thread.shutdown()
+        return [self._loss(file, error) for file, error in self._errors.items()]
+
+    def _finish(self) -> None:
+        for _ in range(_LAST_TRIES):
+            self._flush()
+        if self._retry:
+            self._retry.cancel()
+        self._games.close()
+
+    def _loss(self, file: Path | None, error: str) -> str:
+        lost = dict.fromkeys(write.what for write in self._waiting.values() if write.file == file)
+        return f"could not save {'; '.join(lost)}: {error}"
