@@ -1,42 +1,48 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 # On Linux, PyPI's torch is a CUDA build of several GB. For the small CPU build:
 #   make train TORCH="torch --index-url https://download.pytorch.org/whl/cpu"
 # By default it is the release that the docs were measured with, or any that this Python has.
 TORCH ?= torch==2.13.0 || $(BIN)/pip install torch
-ALL_BUT_TORCH := import tomllib; \
-	needs = tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]; \
-	print(*(need for need in needs if not need.startswith("torch")), sep="\n")
+QUICK_TESTS ?= tests/engine tests/io tests/modes tests/storage tests/tui/test_play.py \
+	tests/cli/test_output.py tests/cli/test_stats.py
 
-.PHONY: play train test bench
+.PHONY: play train test test-quick bench
 
-play: .venv/.installed
+play: $(VENV)/.installed
 	$(BIN)/tilegame play
 
-train: .venv/.installed-torch
+train: $(VENV)/.installed-torch
 	$(BIN)/tilegame train
 
-test: .venv/.installed-dev
+test: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2
 
-bench: .venv/.installed-dev
+# It needs no torch, so it also runs on a Python that torch has no build for yet.
+test-quick: $(VENV)/.installed-test
+	$(BIN)/pytest -n 2 $(QUICK_TESTS)
+
+bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.speed
 
-.venv/.installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -c '$(ALL_BUT_TORCH)' > .venv/requirements.txt
-	$(BIN)/pip install --requirement .venv/requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python scripts/install_without_torch.py
 	touch $@
 
-.venv/.installed-torch: .venv/.installed
+$(VENV)/.installed-test: $(VENV)/.installed
+	$(BIN)/python scripts/install_without_torch.py test
+	touch $@
+
+$(VENV)/.installed-torch: $(VENV)/.installed
 	$(BIN)/pip install $(TORCH)
 	touch $@
 
-.venv/.installed-dev: .venv/.installed-torch
-	$(BIN)/pip install --quiet --editable ".[dev]"
+$(VENV)/.installed-dev: $(VENV)/.installed-torch
+	$(BIN)/pip install --quiet --editable ".[test,dev]"
 	touch $@

@@ -8,13 +8,19 @@ if TYPE_CHECKING:
     from ai.api.evaluation import compare, evaluate
     from ai.api.training import TrainResult, train
     from ai.core.observation import Afterstates, action_mask, afterstates, observation
+    from ai.dqn.textbook import TextbookLearner
     from ai.evaluation.result import EvalResult
     from ai.registry.agents import make_agent
+    from ai.training.learner import Learner
+    from ai.training.settings import Settings
 
 __all__ = [
     "Afterstates",
     "Agent",
     "EvalResult",
+    "Learner",
+    "Settings",
+    "TextbookLearner",
     "TrainResult",
     "action_mask",
     "afterstates",
@@ -31,6 +37,9 @@ _MODULES = {
     "ai.api.evaluation": ("compare", "evaluate"),
     "ai.api.training": ("TrainResult", "train"),
     "ai.core.observation": ("Afterstates", "action_mask", "afterstates", "observation"),
+    "ai.dqn.textbook": ("TextbookLearner",),
+    "ai.training.learner": ("Learner",),
+    "ai.training.settings": ("Settings",),
     "ai.evaluation.result": ("EvalResult",),
     "ai.registry.agents": ("make_agent",),
 }

@@ -41,6 +41,8 @@ class Agent:
     """Which model, policy or file is behind the name, where there is a choice."""
     rarely_loses = False
     """Its games would outlast anyone's patience, so they are stopped early."""
+    level_in: str | None = None
+    """The mode in which it is one of the levels, and so has a published rating."""
 
     @property
     def label(self) -> str:

@@ -1,6 +1,7 @@
 import json
 import os
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,21 @@ os.environ.pop("NO_COLOR", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+HAS_TORCH = find_spec("torch") is not None
+
+
+def pytest_ignore_collect(collection_path):
+    """The game runs without torch, and so do all tests but those of training."""
+    is_test = collection_path.suffix == ".py"
+    if is_test and not HAS_TORCH and "\nimport torch\n" in collection_path.read_text("utf-8"):
+        return True
+    return None
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("needs_torch") and not HAS_TORCH:
+        pytest.skip("needs torch")
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +64,7 @@ def cli(capsys):
 
 @pytest.fixture
 def short_final_test(monkeypatch):
-    from ai.registry.trainers import METHODS
+    from ai.registry.methods import METHODS
 
     for name, method in METHODS.items():
         if test := method.test:

@@ -67,3 +67,12 @@ def saved(*sessions):
 
 def run_process(*arguments, **options):
     return subprocess.run([*TILEGAME, *arguments], capture_output=True, text=True, **options)
+
+
+def learn(learner, steps):
+    from ai.training.loop import step_learner
+
+    with learner.running():
+        for step in range(steps):
+            step_learner(learner, step, step / steps)
+    return learner

@@ -1,16 +1,18 @@
 import random
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import pytest
 
 import ai
 import tilegame
-from examples import afterstate_td
 from tests import referee
-from tests.helpers import duelled, played
+from tests.helpers import CHECKERED, duelled, played
 
 
+@pytest.mark.needs_torch
 def test_every_exported_name_is_there():
     for package in (ai, tilegame):
         assert all(getattr(package, name) for name in package.__all__)
@@ -37,6 +39,7 @@ def test_a_move_may_be_given_in_three_ways_and_a_game_saved_by_a_string():
         (lambda: ai.evaluate(object()), "choose"),
         (lambda: ai.evaluate("random", games=0), "games"),
         (lambda: ai.train(colour="red"), "not a setting"),
+        (lambda: ai.train(out=""), "must not be empty"),
         (lambda: ai.train(callback=3), "must be a function"),
         (lambda: ai.train(hidden=8), "list of sizes"),
         (lambda: ai.afterstates(None), "not a Position"),
@@ -67,11 +70,6 @@ def test_evaluate_has_the_fields_of_the_command(cli):
     [printed] = cli("eval", "--agent", "greedy", "--games", 5, "--json").json
     result = ai.evaluate("greedy", games=5)
     assert result.as_dict().keys() == printed.keys() and result.mean == printed["mean"]
-
-
-def test_the_afterstate_example_learns():
-    untrained, trained = (ai.evaluate(afterstate_td.train(n, seed=1), 20) for n in (1, 250))
-    assert trained.mean > max(300, 2 * untrained.mean)
 
 
 @pytest.mark.parametrize(
@@ -116,3 +114,33 @@ def test_a_subclass_of_agent_keeps_its_name_and_is_prepared():
             return position.legal_moves()[self.index]
 
     assert ai.evaluate(Mine(), 2).agent == "mine"
+
+
+def test_a_game_says_whose_turn_it_is_and_draws_itself():
+    game = tilegame.Game(seed=1, mode="duel", rounds=1)
+    players = []
+    while not game.over:
+        players.append(game.current_player)
+        game.play(game.position.legal_moves()[0])
+    assert players == [0, 1] * 3 and game.current_player is None and "game over" in repr(game)
+    position = tilegame.Position.from_text(CHECKERED, ["h3"])
+    colours = [part.get("fill") for part in ElementTree.fromstring(position._repr_svg_())]
+    assert sorted(Counter(colours).values())[-2:] == [50, 53]
+    assert f"Player 1: {game.scores[1]}" in game._repr_svg_()
+
+
+def test_an_interrupted_evaluation_keeps_what_it_has(capsys):
+    class Impatient:
+        games = 0
+
+        def begin(self, seed):
+            self.games += 1
+            if self.games > 3:
+                raise KeyboardInterrupt
+
+        def choose(self, position):
+            return position.legal_moves()[0]
+
+    result = ai.evaluate(Impatient(), 100)
+    assert result.points == ai.evaluate("first-fit", 3).points and result["interrupted"]
+    assert "Interrupted" in capsys.readouterr().err

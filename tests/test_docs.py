@@ -5,8 +5,6 @@ import shlex
 from pathlib import Path
 
 import pytest
-import torch
-from torch import nn
 
 import ai
 import tilegame
@@ -20,8 +18,12 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.needs_torch
 @pytest.mark.parametrize("page", sorted(page.name for page in PAGES if blocks(page, "console")))
 def test_the_commands_run(cli, page, short_final_test):
+    import torch
+    from torch import nn
+
     Path("board.txt").write_text(blocks("docs/formats.md", "text")[0])
     corner, _, policy = blocks("docs/your-own-agent.md", "python")
     files = {
@@ -39,6 +41,7 @@ def test_the_commands_run(cli, page, short_final_test):
         assert ran.status == 0 and ran.out, f"{line}: {ran.err}"
 
 
+@pytest.mark.needs_torch
 def test_the_python_page_runs_and_names_all_that_is_public(capsys):
     exec("".join(blocks("docs/python.md", "python")), {})
     assert "'td_error'" in capsys.readouterr().out

@@ -7,7 +7,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from ai.api.training import plan_runs
+from ai.api.plans import TrainOptions, open_run, planned_runs
 from ai.core.weights import load_weights
 from tests.helpers import FIXTURES
 from tilegame.errors import TilegameError
@@ -44,15 +44,17 @@ def test_a_model_and_the_list_of_runs(cli):
     assert (result["source"], result["points"]) == ("your run tiny", 442)
 
 
+@pytest.mark.needs_torch
 def test_an_unfinished_run_goes_on_from_its_weights_buffer_and_optimiser(
     cli, home, short_final_test
 ):
     folder = home / "runs" / "tiny"
     old = load_weights(folder / "checkpoint.safetensors", "checkpoint").arrays
-    new = plan_runs(resume=folder)[0]().trainer.state()
-    for before, after in (("online.last.weight", "network.5"), ("rmsprop.5.square_avg",) * 2):
-        np.testing.assert_array_equal(old[before], new[after])
-    np.testing.assert_array_equal(old["buffer"].reshape(-1, 5)[:, :3], new["buffer"])
+    with planned_runs(TrainOptions(resume=folder)) as [plan]:
+        new = open_run(plan).learner.state_dict()
+    np.testing.assert_array_equal(old["online.last.weight"], new["network.stack.2.weight"])
+    np.testing.assert_array_equal(old["rmsprop.5.square_avg"], new["optimiser.5.square_avg"])
+    np.testing.assert_array_equal(old["buffer"].reshape(-1, 5)[:, :3], new["buffer.positions"])
     ran = cli("train", "--resume", folder)
     assert ran.out.split("  step ")[1].startswith("4 ") and "Trained for 6 steps" in ran.out
     assert "from its own weights" in ran.out and cli("runs", "compare", folder).status == 0

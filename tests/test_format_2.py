@@ -43,6 +43,7 @@ def test_models_and_the_list_of_runs(cli, home):
     assert len(cli("replay", home / "start.json", *coach).json["review"]) == 4
 
 
+@pytest.mark.needs_torch
 @pytest.mark.parametrize("method", ["dqv", "textbook"])
 def test_an_unfinished_run(cli, method, short_final_test):
     ran = cli("train", "--resume", method)
@@ -53,7 +54,11 @@ def test_an_unfinished_run(cli, method, short_final_test):
     ("name", "command"),
     [
         ("runs/dqv/settings.json", ["train", "--resume", "dqv"]),
-        ("runs/dqv/checkpoint.safetensors", ["train", "--resume", "dqv"]),
+        pytest.param(
+            "runs/dqv/checkpoint.safetensors",
+            ["train", "--resume", "dqv"],
+            marks=pytest.mark.needs_torch,
+        ),
         ("runs/dqv/settings.json", ["runs", "compare", "dqv"]),
         ("duel.json", ["replay", "{}", "--json"]),
         ("duel.safetensors", ["duel", "--vs", "level8", "--model", "{}"]),

@@ -9,11 +9,12 @@ from tilegame.engine import duel, game
 from tilegame.engine.deal import DEALS, Deal, Dealer
 from tilegame.engine.duel import Duel
 from tilegame.engine.game import EMPTY_START, Step
-from tilegame.engine.position import AnyMove, Move, Position
+from tilegame.engine.position import AnyMove, Move, Position, svg_hand
 from tilegame.engine.rng import MAX_SEED, fresh_seed
 from tilegame.errors import TilegameError, check_whole, excerpt, one_of
 from tilegame.io.files import write_atomically
 from tilegame.io.paths import user_path
+from tilegame.io.svg import draw_svg
 
 
 class Game:
@@ -39,6 +40,34 @@ class Game:
             last_round=rounds or (duel.DEFAULT_ROUNDS if is_duel else None),
         )
         self._game: game.Game | Duel = (Duel if is_duel else game.Game)(dealer, (), start)
+
+    def __repr__(self) -> str:
+        scores = " to ".join(f"{score:,}" for score in self.scores)
+        return (
+            f"<Game: {self._stage().lower()}, {len(self._game.actions):,} moves, {scores} points>"
+        )
+
+    def _repr_svg_(self) -> str:
+        """For a notebook."""
+        if not isinstance(self._game, Duel):
+            hands = [svg_hand(f"Score {self.position.score:,}", self.position.hand)]
+            return draw_svg(self.position.rows, hands, self._stage())
+        hands = []
+        for player in (0, 1):
+            position = self._game.state.seen_by(player)
+            turn = ", to move" if player == self.current_player else ""
+            hands.append(svg_hand(f"Player {player}: {position.score:,}{turn}", position.hand))
+        return draw_svg(self.position.rows, hands, self._stage())
+
+    def _stage(self) -> str:
+        return "Game over" if self.over else f"Round {self.position.round:,}"
+
+    @property
+    def current_player(self) -> int | None:
+        """0, or in a duel 0 or 1. None once it is over."""
+        if isinstance(self._game, Duel):
+            return self._game.state.player
+        return None if self.over else 0
 
     @property
     def position(self) -> Position:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tilegame.engine import duel
 from tilegame.engine.bitboard import CELL_COUNT, SIZE
@@ -105,12 +105,25 @@ def start_from_dict(stored: Any) -> Position:
     )
 
 
+class Record(NamedTuple):
+    game: Game | Duel
+    """Its written hands are all that count, so its dealer has no seed."""
+    seed: int | None
+
+
 def load_record(path: Path) -> Game | Duel:
-    return parse_record(read_file(path, MAX_BYTES, "record"), f"the record {path}")
+    return read_record(path).game
 
 
-def parse_record(content: bytes, name: str = "the record") -> Game | Duel:
-    """Replay a record. Its written hands are all that count, so the game has no seed."""
+def read_record(path: Path) -> Record:
+    return _replay(read_file(path, MAX_BYTES, "record"), f"the record {path}")
+
+
+def parse_record(content: bytes) -> Game | Duel:
+    return _replay(content, "the record").game
+
+
+def _replay(content: bytes, name: str) -> Record:
     too_long = TilegameError(f"{name} is longer than the limit of {MAX_MOVES:,} moves")
     if content.count(b'"hand"') > MAX_ROUNDS or sum(map(content.count, b"[{,")) > _MAX_VALUES:
         raise too_long
@@ -135,7 +148,7 @@ def parse_record(content: bytes, name: str = "the record") -> Game | Duel:
             _play_round(game, number, entry["moves"], is_last=number == len(hands))
     except TilegameError as error:
         raise TilegameError(f"{where}: {error}") from error
-    return game
+    return Record(game, record.get("seed"))
 
 
 def _move_count(rounds: list[Any]) -> int:

@@ -1,24 +1,52 @@
 """Measures agents, as `tilegame eval` does."""
 
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from ai.agent import Agent
-from ai.core.custom_agent import CustomAgent
+from ai.core.custom_agent import CustomAgent, FailedAgent
+from ai.core.user_code import UserCodeError
 from ai.evaluation.comparison import Comparison
-from ai.evaluation.config import EvalConfig, Mode, checked_config, thread_count
+from ai.evaluation.config import EvalConfig, Mode, check_move_time, checked_config, thread_count
 from ai.evaluation.result import EvalResult
-from ai.registry.agents import make_agent
+from ai.registry.agents import AgentOptions, build_agent
+from ai.registry.own_process import copy_in_own_process
+from ai.tournament.contest import Tournament
 from tilegame.engine.deal import Deal
-from tilegame.io.paths import user_path
+from tilegame.errors import OptionError
+from tilegame.io.paths import AnyPath, user_path
 
 
-def _as_agent(agent: object, config: EvalConfig) -> Agent:
-    if isinstance(agent, str):
-        rounds = None if config.mode == "solo" else config.max_rounds
-        return make_agent(agent, mode=config.mode, rounds=rounds)
-    is_ours = isinstance(agent, Agent) and type(agent).__module__.startswith("ai.")
-    return agent if isinstance(agent, Agent) and is_ours else CustomAgent(agent)
+def new_contest(
+    agents: Sequence[Agent], config: EvalConfig, record: Path | None
+) -> Comparison | Tournament:
+    if config.mode == "solo":
+        return Comparison(agents, config, record)
+    return Tournament(agents, config, record)
+
+
+def entrant(typed: AnyPath, options: AgentOptions) -> Agent:
+    """One whose own code does not load is left out, and does not stop the others."""
+    try:
+        return build_agent(typed, options)
+    except UserCodeError as error:
+        return FailedAgent(str(typed), error)
+
+
+def _as_agent(agent: object, options: AgentOptions) -> Agent:
+    if isinstance(agent, str | os.PathLike):
+        return entrant(agent, options)
+    if not (isinstance(agent, Agent) and type(agent).__module__.startswith("ai.")):
+        agent = CustomAgent(agent)
+    if options.move_time and isinstance(agent, CustomAgent):
+        try:
+            return copy_in_own_process(agent, options.move_time)
+        except UserCodeError as error:
+            return FailedAgent(agent.name, error)
+    return agent
 
 
 def compare(
@@ -30,20 +58,35 @@ def compare(
     deal: Deal = "classic",
     rounds: int | None = None,
     max_rounds: int | None = None,
+    move_time: float | None = None,
     threads: int | None = None,
-    record: str | os.PathLike[str] | None = None,
+    record: AnyPath | None = None,
     scores: bool = False,
     heatmap: bool = False,
 ) -> list[EvalResult]:
     """Measure agents on the same hands: each alone, or against each other in matches or duels."""
     config = checked_config(mode, games, rounds, max_rounds, seed, deal, scores)
-    listed = [agents] if isinstance(agents, str) or not isinstance(agents, Iterable) else agents
-    players = [_as_agent(agent, config) for agent in listed]
-    comparison = Comparison(players, config, None if record is None else user_path(record))
-    comparison.run(thread_count(threads))
-    for failure in comparison.failures:
-        raise failure
-    return comparison.results(scores, heatmap)
+    check_move_time(move_time)
+    length = None if config.mode == "solo" else config.max_rounds
+    options = AgentOptions(mode=config.mode, rounds=length, move_time=move_time)
+    if isinstance(agents, str) or not isinstance(agents, Iterable):
+        agents = [agents]
+    players = [_as_agent(agent, options) for agent in agents]
+    if not players:
+        raise OptionError("`agents` must name at least one")
+
+    contest = new_contest(players, config, None if record is None else user_path(record))
+    try:
+        contest.run(thread_count(threads))
+    except KeyboardInterrupt:
+        results = contest.results(scores, heatmap)
+        if not results:
+            raise
+        print("Interrupted: the figures cover what was played.", file=sys.stderr)
+        return [replace(each, details=each.details | {"interrupted": True}) for each in results]
+    if config.mode == "solo" and contest.failures:
+        raise contest.failures[0]
+    return contest.results(scores, heatmap)
 
 
 def evaluate(
@@ -51,24 +94,29 @@ def evaluate(
     games: int | None = None,
     seed: int = 0,
     *,
+    mode: Mode = "solo",
     deal: Deal = "classic",
     rounds: int | None = None,
     max_rounds: int | None = None,
+    move_time: float | None = None,
     threads: int | None = None,
-    record: str | os.PathLike[str] | None = None,
+    record: AnyPath | None = None,
     scores: bool = False,
     heatmap: bool = False,
 ) -> EvalResult:
     """Measure one agent: a name, one from `make_agent`, or any object with `choose`."""
-    return compare(
+    [result] = compare(
         [agent],
         games,
         seed,
+        mode=mode,
         deal=deal,
         rounds=rounds,
         max_rounds=max_rounds,
+        move_time=move_time,
         threads=threads,
         record=record,
         scores=scores,
         heatmap=heatmap,
-    )[0]
+    )
+    return result

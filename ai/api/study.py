@@ -1,14 +1,11 @@
 """The study: what each part of a learner is worth, at an equal number of updates."""
 
 from collections.abc import Mapping
-from contextlib import closing
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from ai.agent import Agent
-from ai.core.custom_agent import CustomAgent
 from ai.registry.agents import build_agent
-from ai.registry.trainers import METHODS
+from ai.registry.methods import METHODS
 from tilegame.engine.rng import FINAL_TEST, fold_in
 from tilegame.errors import TilegameError, excerpt
 
@@ -46,7 +43,7 @@ GROUPS = {
         "relu": Variant("dqv", {"activation": "relu"}),
         "hidden 32, 32": Variant("dqv", {"hidden": (32, 32)}),
         "hidden 256, 256": Variant("dqv", {"hidden": (256, 256)}),
-        "afterstate network": Variant("example"),
+        "afterstate network": Variant("afterstate"),
     },
 }
 VARIANTS = {name: variant for group in GROUPS.values() for name, variant in group.items()}
@@ -73,28 +70,26 @@ def run_variant(variant: Variant, steps: int, seed: int, games: int) -> Result:
     from ai.evaluation.runner import mean_score
     from tilegame.engine.deal import DEALS
 
-    agent, curve = _trained(variant, steps, seed)
-    if variant.method == "example":
-        games = max(1, games // 20)  # it plays through torch, a move at a time
+    agent, curve = trained_agent(variant, steps, seed)
     configs = {deal: EvalConfig(deal, fold_in(seed, FINAL_TEST), games) for deal in DEALS}
     return Result({deal: mean_score(agent, config, 2) for deal, config in configs.items()}, curve)
 
 
-def _trained(variant: Variant, steps: int, seed: int) -> tuple[Agent, dict[int, float]]:
-    from ai.dqn.agent import DqnAgent
+def trained_agent(variant: Variant, steps: int, seed: int) -> tuple[Agent, dict[int, float]]:
+    """The last model, and the validation score at some steps."""
+    from ai.training.loop import new_learner, step_learner
+    from ai.training.randomness import own_randomness
 
     if variant.method == "no network":
         return build_agent("tidiness"), {}
-    if variant.method == "example":
-        example = import_module("tilegame.examples.afterstate_td")
-        return CustomAgent(example.train(max(1, steps // example.UPDATES_A_STEP), seed)), {}
-    method, curve = METHODS[variant.method], {}
-    checks = {steps * point // _CURVE_POINTS for point in range(1, _CURVE_POINTS + 1)}
+    method = METHODS[variant.method]
     settings = method.settings(steps=steps, seed=seed, **variant.changes)
-    with closing(method.new_trainer(settings, "cpu")) as trainer:
-        trainer.warm_up()
+    learner = new_learner(method.learner_class(), settings)
+    checks = {steps * point // _CURVE_POINTS for point in range(1, _CURVE_POINTS + 1)}
+    curve = {}
+    with own_randomness(), learner.running():
         for step in range(steps):
-            trainer.step(step, step / steps)
+            step_learner(learner, step, step / steps)
             if step + 1 in checks:
-                curve[step + 1] = trainer.validate(trainer.model(), steps // 4)["score"]
-        return DqnAgent(trainer.model()), curve
+                curve[step + 1] = learner.validate(learner.model(), steps // 4)["score"]
+    return learner.player(learner.model()), curve

@@ -57,12 +57,15 @@ class CompiledAgent(BulkAgent):
         return plan
 
     def decide(self, position: Position) -> int:
-        key = fold_in(self._seed, position.score)
-        decide = _decision_kernel(self._policy)
         data = self._scratch.take()
-        plan = decide(position.board, position.hand, position.round, data, key)
+        plan = self.decide_with(data, position)
         self._scratch.give_back(data)
         return plan
+
+    def decide_with(self, data: Any, position: Position) -> int:
+        key = fold_in(self._seed, position.score)
+        decide = _decision_kernel(self._policy)
+        return decide(position.board, position.hand, position.round, data, key)
 
     def rollout(self, batch: Batch, budget: int) -> int:
         data = self._scratch.take()

@@ -2,17 +2,23 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 from ai.agent import Agent
-from ai.core.user_code import UserCodeError, blamed_on, load_object
+from ai.core.import_scope import enter_folder
+from ai.core.user_code import UserCodeError, blamed_on, code_name
 from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position, as_move
 from tilegame.errors import IllegalMoveError, excerpt
 
 
 class CustomAgent(Agent):
-    def __init__(self, inner: Any, name: str = "", source: str = "") -> None:
+    def __init__(
+        self, inner: Any, name: str = "", source: str = "", folder: Path | None = None
+    ) -> None:
+        """`folder` is that of its file, from which it may import at any time."""
+        self._folder = folder
         self.name = name or _own_name(inner)
         self.source = source
         self._inner = inner
@@ -75,18 +81,19 @@ class CustomAgent(Agent):
             return {move: float(flat[move.action]) for move in position.legal_moves()}
 
     def _guard(self, when: str) -> AbstractContextManager[None]:
+        enter_folder(self._folder)
         return blamed_on("agent", self.name, when)
+
+
+class FailedAgent(Agent):
+    """Stands for one that could not be loaded, so that the others can still play."""
+
+    def __init__(self, name: str, error: UserCodeError) -> None:
+        self.name = name
+        self.error = error
 
 
 def _own_name(inner: object) -> str:
     if isinstance(inner, Agent) and inner.name != Agent.name:
         return str(inner.name)
-    return f"{type(inner).__module__}:{type(inner).__name__}"
-
-
-def load_custom_agent(name: str, model: str | None = None) -> CustomAgent:
-    """Build `module:Class`, as `Class()` or `Class(model)`."""
-    make = load_object("agent", name)
-    with blamed_on("agent", name, "to load"):
-        inner = make() if model is None else make(model)
-    return CustomAgent(inner, name, model or "")
+    return code_name(type(inner))

@@ -6,12 +6,15 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
+from ai.core.import_scope import enter_folder
 from tilegame.errors import TilegameError
 from tilegame.io.paths import user_path
+
+_PRIVATE_PREFIX = "user_"
 
 
 class UserCodeError(TilegameError):
@@ -22,13 +25,34 @@ class UserCodeError(TilegameError):
 def blamed_on(kind: str, name: str, when: str) -> Iterator[None]:
     try:
         yield
+    except UserCodeError:
+        raise
+    except TilegameError as error:
+        raise UserCodeError(
+            f"the {kind} {name} failed {when}{_where(error, name)}: {error}"
+        ) from error
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        module = _file_of(name).stem
-        own = [frame for frame in frames if Path(frame.filename).stem == module]
-        where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
         cause = f"{type(error).__name__}: {error}"
-        raise UserCodeError(f"the {kind} {name} failed {when}{where}: {cause}") from error
+        raise UserCodeError(
+            f"the {kind} {name} failed {when}{_where(error, name)}: {cause}"
+        ) from error
+
+
+def _where(error: BaseException, name: str) -> str:
+    """The last line of the user's own file that was running."""
+    module = _relative_file(name).stem
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).stem == module]
+    return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+
+
+def code_name(code: Any) -> str:
+    """A class or a function as `module:name`, which is how the command line takes it."""
+    module = getattr(code, "__module__", None) or type(code).__module__
+    file = getattr(sys.modules.get(module), "__file__", None)
+    if file and (module == "__main__" or module.startswith(_PRIVATE_PREFIX)):
+        module = Path(file).stem
+    return f"{module}:{getattr(code, '__name__', type(code).__name__)}"
 
 
 def load_object(kind: str, name: str) -> Any:
@@ -36,27 +60,40 @@ def load_object(kind: str, name: str) -> Any:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     with blamed_on(kind, name, "to load"):
+        enter_folder(folder_of(name))
         return getattr(_import(name), name.rpartition(":")[2])
+
+
+def folder_of(name: str) -> Path | None:
+    """The folder of its file, from which it may import others, unless that is the current one."""
+    file = _file_of(name)
+    return file.parent if file.parent != Path.cwd() and file.is_file() else None
 
 
 def _module_name(name: str) -> str:
     return name.rpartition(":")[0].removesuffix(".py")
 
 
+def _relative_file(name: str) -> PurePosixPath:
+    module = _module_name(name).replace("\\", "/")
+    is_path = "/" in module
+    return PurePosixPath(f"{module if is_path else module.replace('.', '/')}.py")
+
+
 def _file_of(name: str) -> Path:
-    module = _module_name(name)
-    is_path = "/" in module or "\\" in module
-    return user_path(f"{module if is_path else module.replace('.', '/')}.py").absolute()
+    return user_path(_relative_file(name)).absolute()
 
 
 def _import(name: str) -> ModuleType:
-    path, module_name = _file_of(name), _module_name(name)
+    path = _file_of(name)
+    module_name = _module_name(name)
     if not path.is_file() or _origin(module_name) == path:
         return importlib.import_module(module_name)
     # Another module has the name, as Python's own `test` and `code` do, or it is a path.
-    spec = importlib.util.spec_from_file_location(f"user_{path.stem}", path)
+    spec = importlib.util.spec_from_file_location(_PRIVATE_PREFIX + path.stem, path)
     assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module
     spec.loader.exec_module(module)
     return module
 

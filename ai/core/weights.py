@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from tilegame.errors import TilegameError, excerpt
 from tilegame.io.files import check_format, read_file, write_atomically
 
-FORMAT = 2
+NEWEST_FORMATS = {"dqn model": 2, "checkpoint": 3}
+"""Every other kind is at format 1."""
 MAX_BYTES = 400_000_000
 _HEADER_KEY = "tilegame"
 
@@ -28,15 +29,16 @@ class Weights:
     kind: str
     arrays: Arrays
     metadata: dict[str, Any]
-    format: int = FORMAT
+    format: int
 
     @property
     def finite(self) -> bool:
-        return all(np.isfinite(array).all() for array in self.arrays.values())
+        """A lone number may be infinite, as a best score so far is."""
+        return all(np.isfinite(array).all() for array in self.arrays.values() if array.ndim)
 
     def save(self, path: Path) -> None:
         # safetensors would silently scramble an array that is not contiguous.
-        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        arrays = {name: np.asarray(array, order="C") for name, array in self.arrays.items()}
         header = json.dumps({"format": self.format, "kind": self.kind, "facts": self.metadata})
         write_atomically(path, safetensors.numpy.save(arrays, {_HEADER_KEY: header}))
 
@@ -45,7 +47,7 @@ def shipped_model(name: str) -> Path:
     return Path(str(resources.files("tilegame.models") / f"{name}.safetensors"))
 
 
-def load_weights(path: Path, kind: str) -> Weights:
+def load_weights(path: Path, kind: str, *other_kinds: str) -> Weights:
     content = read_file(path, MAX_BYTES, kind)
     try:
         arrays = safetensors.numpy.load(content)
@@ -55,16 +57,18 @@ def load_weights(path: Path, kind: str) -> Weights:
         version, found_kind, metadata = header["format"], header["kind"], dict(header["facts"])
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise TilegameError(f"{path} is not a tilegame {kind}, or is cut short") from error
-    check_format(version, FORMAT, str(path))
-    if found_kind != kind:
+    check_format(version, NEWEST_FORMATS.get(str(found_kind), 1), str(path))
+    if found_kind not in (kind, *other_kinds):
         raise TilegameError(f"{path} holds a {excerpt(found_kind)}, not a {kind!r}")
-    return Weights(kind, arrays, metadata, version)
+    return Weights(found_kind, arrays, metadata, version)
 
 
 def check_arrays(path: Path, arrays: Arrays, shapes: Mapping[str, tuple[int, ...]]) -> None:
     """Kernels do not check bounds, so a model's shapes must be exactly as they expect."""
-    for name in sorted(arrays.keys() - shapes.keys()):
-        raise TilegameError(f"{path} has an array that is no part of such a model: {excerpt(name)}")
+    if extra := sorted(arrays.keys() - shapes.keys()):
+        raise TilegameError(
+            f"{path} has an array that is no part of such a model: {excerpt(extra[0])}"
+        )
     for name, shape in shapes.items():
         if name not in arrays:
             raise TilegameError(f"{path} has no array {name!r}")

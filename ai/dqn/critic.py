@@ -14,6 +14,8 @@ from tilegame.jit.compiler import kernel
 
 
 class Critic:
+    unsaved = ("_chances",)
+
     def __init__(self, deal: Deal, gamma: float) -> None:
         self.table = np.zeros(TABLE_SIZE, np.float32)
         self.board = np.zeros(2, np.int64)

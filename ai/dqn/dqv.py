@@ -5,20 +5,26 @@ builds its targets from Q itself. Here they come from V, the value of a board, w
 to learn, and which can rate every legal move of a position and not only the one played.
 """
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, huber_loss
+from torch.optim import RMSprop
 
+from ai.agent import Agent
+from ai.core.weights import Weights
+from ai.dqn.agent import DqnAgent
 from ai.dqn.canonical import Canonicalisation
 from ai.dqn.critic import Critic
 from ai.dqn.experience import Games, Positions, ReplayBuffer, encode
 from ai.dqn.network import QNetwork
-from ai.dqn.optimiser import RMSprop
 from ai.dqn.settings import DqvSettings
+from ai.training.learner import Learner
+from ai.training.torch_setup import second_core, set_learning_rate, small_matrices
 from tilegame.engine.rng import fold_in
 
 _Q_SCALE = 0.3
@@ -36,24 +42,46 @@ class Batch(NamedTuple):
     sample_weights: Tensor
 
 
-class DqvLearner:
-    def __init__(self, settings: DqvSettings, seed: int, device: torch.device) -> None:
-        self.settings, self.device = settings, device
+class DqvLearner(Learner):
+    Settings = DqvSettings
+    settings: DqvSettings
+    unsaved = ("view", "batch", "second_core")
+
+    def __init__(self, settings: DqvSettings, device: str = "cpu") -> None:
+        super().__init__(settings, device)
         self.view = Canonicalisation(*(getattr(settings, f) for f in Canonicalisation._fields))
         self.network = QNetwork(settings).to(device)
-        self.optimiser = RMSprop(self.network.parameters(), settings.momentum)
+        self.optimiser = RMSprop(
+            self.network.parameters(), momentum=settings.momentum, foreach=True
+        )
         self.critic = Critic(settings.deal, settings.gamma)
-        self.games = Games(settings.games, self.view, settings.deal, seed)
+        self.games = Games(settings.games, self.view, settings.deal, self.training_seed)
         self.buffer = ReplayBuffer(settings.buffer)
         self.sample = np.resize(self.games.positions, (settings.batch, 3))
-        self.batch = self.batch_of(self.sample)
-        self.second_core = ThreadPoolExecutor(1, "dqv", torch.set_flush_denormal, (True,))
+        self.second_core = second_core()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        with small_matrices(), self.second_core:
+            self.critic.learn(0, 1.0, 0)  # compiles
+            self.batch = self.batch_of(self.sample)
+            yield
+
+    def status(self, steps: int, progress: float) -> dict[str, float]:
+        return self.settings.status(steps, progress)
+
+    def model(self) -> Weights:
+        return self.network.as_model(self.view)
+
+    def player(self, model: Weights) -> Agent:
+        return DqnAgent(model)
 
     def update(self, step: int, progress: float, seed: int) -> dict[str, float]:
         """One step of RMSprop on this batch, while the next one is gathered."""
-        settings, batch = self.settings, self.batch
+        settings = self.settings
+        batch = self.batch
         next_batch = self.second_core.submit(self.gather, progress, seed)
-        if self.device.type != "cpu":
+        if self.device != "cpu":
             next_batch.result()  # some GPUs crash if two threads use them at once
 
         # The TD loss draws each legal move's Q-value towards its target.
@@ -73,7 +101,8 @@ class DqvLearner:
 
         self.batch = next_batch.result()
         step_size = settings.step_size(progress)
-        self.optimiser.step(step_size)
+        set_learning_rate(self.optimiser, step_size)
+        self.optimiser.step()
         with torch.no_grad():
             for layer in self.network.layers:
                 layer.weight.mul_(1 - step_size * settings.weight_decay)

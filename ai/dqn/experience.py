@@ -44,6 +44,8 @@ class ReplayBuffer:
 class Games:
     """Played side by side. A lost game starts again at once."""
 
+    unsaved = ("_view",)
+
     def __init__(self, count: int, view: Canonicalisation, deal: Deal, seed: int) -> None:
         self.positions = np.zeros((count, 3), np.int64)
         self._view, self._deal = view, DEALS.index(deal)

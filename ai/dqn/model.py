@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from ai.core.observation import INPUTS, NUMBERS_A_PIECE
-from ai.core.weights import Floats, Weights, check_arrays, load_weights
+from ai.core.weights import NEWEST_FORMATS, Floats, Weights, check_arrays, load_weights
 from ai.dqn.canonical import Canonicalisation
 from tilegame.engine.pieces import PIECE_IDS
 from tilegame.engine.rules import ACTIONS, SLOTS
 from tilegame.errors import TilegameError, excerpt
 
 KIND = "dqn model"
+FORMAT = NEWEST_FORMATS[KIND]
 _FORMAT_1_LAYERS = {"first": "layers.0", "second": "layers.1", "last": "layers.2"}
 
 Layer = tuple[Floats, Floats]
@@ -29,7 +30,7 @@ def new_model(
             f"layers.{number}.weight": weights.copy(),
             f"layers.{number}.bias": biases.copy(),
         }
-    return Weights(KIND, arrays, {"activation": activation, **view._asdict()})
+    return Weights(KIND, arrays, {"activation": activation, **view._asdict()}, FORMAT)
 
 
 def layers_of(model: Weights) -> list[Layer]:
@@ -47,10 +48,13 @@ def name_in_format_2(name: str) -> str:
 
 
 def load_model(path: Path) -> Weights:
-    model = load_weights(path, KIND)
+    return checked_model(load_weights(path, KIND), path)
+
+
+def checked_model(model: Weights, path: Path) -> Weights:
     if model.format == 1:
         arrays = {name_in_format_2(name): array for name, array in model.arrays.items()}
-        model = Weights(KIND, arrays, model.metadata | {"activation": "relu"})
+        model = Weights(KIND, arrays, model.metadata | {"activation": "relu"}, FORMAT)
     if (activation := model.metadata.get("activation")) not in ("relu", "silu"):
         raise TilegameError(f"{path} has the activation {excerpt(activation)}, not relu or silu")
     sizes = INPUTS, *(biases.size for _, biases in layers_of(model)[:-1]), ACTIONS

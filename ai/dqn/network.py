@@ -6,6 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from ai.core.observation import INPUTS, PIECE_CODES
+from ai.core.weights import Weights
+from ai.dqn.canonical import Canonicalisation
+from ai.dqn.export import arrays_of
+from ai.dqn.model import new_model
 from ai.dqn.settings import DqvSettings
 from tilegame.engine.bitboard import CELL_COUNT, SIZE
 from tilegame.engine.pieces import PIECE_IDS
@@ -25,6 +29,7 @@ class QNetwork(nn.Module):
         self.register_buffer("slot_starts", PIECE_IDS * torch.arange(SLOTS), persistent=False)
         self.layers = [nn.Linear(*sizes) for sizes in pairwise((INPUTS, *settings.hidden, ACTIONS))]
         self.stack = nn.ModuleList(self.layers)
+        self._activation_name = settings.activation
         self.activation = getattr(nn.functional, settings.activation)
         if settings.wired_start:
             self._identity_init()
@@ -36,6 +41,13 @@ class QNetwork(nn.Module):
             hidden = self.activation(layer(hidden))
         q: Tensor = self.layers[-1](hidden)
         return q
+
+    def as_model(self, view: Canonicalisation) -> Weights:
+        """The same network as one that takes plain 0s and 1s."""
+        (weights, biases), *others = map(arrays_of, self.layers)
+        first = weights, biases - USUAL_FILL * weights[:, :CELL_COUNT].sum(axis=1)
+        codes = self.piece_codes.detach().cpu().numpy()
+        return new_model([first, *others], codes, self._activation_name, view)
 
     @torch.no_grad()
     def _identity_init(self) -> None:

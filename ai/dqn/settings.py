@@ -1,59 +1,56 @@
 """The settings of the two ways to train a Q-network."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from ai.training.settings import RunSettings, setting
-from tilegame.errors import OptionError, one_of
-
-_RATE, _COUNT = (1e-9, 1_000_000), (2, 8_192)
-_LEARNING_RATE = "RMSprop's largest step size. It falls to 0 over the run."
-_BATCH = "Positions learned from in one update."
-_GAMES = "Games played side by side. Each makes one move an update."
-_BUFFER = "How many moves the replay buffer holds."
-_GAMMA = "γ: how much the future counts. For dqv it is the critic's."
+from ai.training.network_settings import (
+    BATCH,
+    BUFFER,
+    COUNTS,
+    GAMES,
+    GAMMA,
+    HIDDEN,
+    LEARNING_RATE,
+    RATES,
+    SIZE_CREDIT,
+    NetworkSettings,
+)
+from ai.training.settings import setting
+from tilegame.engine.game import Step
+from tilegame.errors import one_of
 
 
 @dataclass(frozen=True, kw_only=True)
-class DqnSettings(RunSettings):
-    """What both methods have. Each gives the first five a default of its own."""
-
-    gamma: float
-    learning_rate: float
-    batch: int
-    games: int
-    buffer: int
-    hidden: tuple[int, ...] = setting((128, 128), "The sizes of the hidden layers.", (1, 1_024))
+class DqnSettings(NetworkSettings):
+    hidden: tuple[int, ...] = setting((128, 128), HIDDEN, (1, 1_024))
     epsilon_start: float = setting(1.0, "ε, the chance of a random move, at the start.", (0, 1))
     epsilon_end: float = setting(0.01, "ε once it has fallen.", (0, 1))
     epsilon_decay: float = setting(0.05, "The share of the run over which ε falls.", (1e-6, 1))
-    momentum: float = setting(0.9, "The share of each step carried into the next.", (0, 0.999))
     replay: bool = setting(True, "Learn from random past moves, and not only from the newest.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.buffer < max(self.batch, self.games):
-            raise OptionError("`buffer` must be at least as large as `batch` and `games`")
 
     def epsilon(self, progress: float) -> float:
         fallen = min(1.0, progress / self.epsilon_decay)
         return self.epsilon_start + fallen * (self.epsilon_end - self.epsilon_start)
 
-    def step_size(self, progress: float) -> float:
-        """It rises for the first 2% of a run, while RMSprop's averages settle."""
-        return self.learning_rate * min(0.05 + progress / 0.02, 1 - progress)
+    def status(self, steps: int, progress: float) -> dict[str, float]:
+        return {
+            "epsilon": self.epsilon(progress),
+            "learning_rate": self.step_size(progress),
+            "moves": steps * self.games,
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
 class DqvSettings(DqnSettings):
-    gamma: float = setting(0.85, _GAMMA, (0, 0.999))
-    learning_rate: float = setting(0.0004, _LEARNING_RATE, _RATE)
-    batch: int = setting(512, _BATCH, _COUNT)
-    games: int = setting(128, _GAMES, _COUNT)
-    buffer: int = setting(262_144, _BUFFER, (2, 2_000_000))
+    gamma: float = setting(0.85, GAMMA, (0, 0.999))
+    learning_rate: float = setting(0.0004, LEARNING_RATE, RATES)
+    batch: int = setting(512, BATCH, COUNTS)
+    games: int = setting(128, GAMES, COUNTS)
+    buffer: int = setting(262_144, BUFFER, (2, 2_000_000))
     weight_decay: float = setting(0.1, "How fast the weights shrink towards 0.", (0, 100))
     activation: str = setting("silu", "Of the hidden layers.", choices=("silu", "relu"))
     critic_boards: int = setting(24, "Boards that the critic learns from an update.", (1, 100_000))
-    size_credit: float = setting(1.2, "A credit a cell, so that large pieces go first.", (0, 100))
+    size_credit: float = setting(1.2, SIZE_CREDIT, (0, 100))
     ranking: float = setting(30.0, "The weight of the ranking loss. 0 turns it off.", (0, 1_000))
     temperature: float = setting(0.08, "How close two targets rank as about equal.", (0.001, 100))
     weigh_positions: bool = setting(True, "Count short hands and safe boards for more.")
@@ -67,12 +64,17 @@ class DqvSettings(DqnSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class TextbookSettings(DqnSettings):
-    gamma: float = setting(0.95, _GAMMA, (0, 0.999))
-    learning_rate: float = setting(0.0002, _LEARNING_RATE, _RATE)
-    batch: int = setting(512, _BATCH, _COUNT)
-    games: int = setting(256, _GAMES, _COUNT)
-    buffer: int = setting(131_072, _BUFFER, (2, 500_000))
-    reward: str = setting("points", "points, tidiness, or your own as module:function.")
+    MAY_NAME_CODE = ("reward",)
+
+    gamma: float = setting(0.95, GAMMA, (0, 0.999))
+    learning_rate: float = setting(0.0002, LEARNING_RATE, RATES)
+    batch: int = setting(512, BATCH, COUNTS)
+    games: int = setting(256, GAMES, COUNTS)
+    buffer: int = setting(131_072, BUFFER, (2, 500_000))
+    reward: str | Callable[[Step], float] = setting(
+        "points", "points, tidiness, or your own as module:function."
+    )
+    reward_scale: float = setting(0.1, "Multiplies every reward. Targets near 1 learn best.", RATES)
     target_step: float = setting(
         0.03, "τ: how far the target network follows each update. 1 is no lag.", (1e-6, 1)
     )
@@ -82,6 +84,6 @@ class TextbookSettings(DqnSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if ":" not in self.reward:
+        if isinstance(self.reward, str) and ":" not in self.reward:
             reward = one_of("`reward`", self.reward, ("points", "tidiness", "module:function"))
             object.__setattr__(self, "reward", reward)

@@ -5,6 +5,7 @@ r + γ·max Q(s′, a′).
 """
 
 import copy
+from contextlib import AbstractContextManager
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,21 +14,18 @@ import torch
 from gymnasium.vector import AutoresetMode
 from torch import Tensor, nn
 
-from ai.core.observation import INPUTS
+from ai.agent import Agent
+from ai.core.observation import INPUTS, action_mask, observation
+from ai.core.weights import Weights
+from ai.dqn import export
+from ai.dqn.agent import DqnAgent
+from ai.dqn.model import KIND
 from ai.dqn.settings import TextbookSettings
 from ai.env import ENV_ID
+from ai.training.learner import Learner
+from ai.training.torch_setup import set_learning_rate, small_matrices
+from tilegame.engine.position import Position
 from tilegame.engine.rules import ACTIONS
-
-REWARD_SCALE = {"points": 0.1}
-"""Networks learn best when their targets are about 1."""
-
-
-def q_network(hidden: tuple[int, ...]) -> nn.Sequential:
-    """From an observation to a Q-value for each of the 300 actions."""
-    layers: list[nn.Module] = []
-    for inputs, outputs in pairwise((INPUTS, *hidden)):
-        layers += [nn.Linear(inputs, outputs), nn.ReLU()]
-    return nn.Sequential(*layers, nn.Linear(hidden[-1], ACTIONS))
 
 
 def masked(q_values: Tensor, legal: Tensor) -> Tensor:
@@ -79,9 +77,15 @@ class ReplayBuffer:
         return Transition(state, self.actions[now], reward, next_state, 1 - alive, self.legal[then])
 
 
-class TextbookLearner:
-    def __init__(self, settings: TextbookSettings, seed: int, device: torch.device) -> None:
-        self.settings, self.device = settings, device
+class TextbookLearner(Learner):
+    """To try another network, edit `make_network` here, or override it in a subclass."""
+
+    Settings = TextbookSettings
+    settings: TextbookSettings
+    training_only = ("envs", "state", "legal", "target_network", "buffer")
+
+    def __init__(self, settings: TextbookSettings, device: str = "cpu") -> None:
+        super().__init__(settings, device)
         # A game that ends starts again in the same step, so every step is a real transition.
         self.envs = gymnasium.make_vec(
             ENV_ID,
@@ -90,25 +94,36 @@ class TextbookLearner:
             reward=settings.reward,
             autoreset_mode=AutoresetMode.SAME_STEP,
         )
-        state, info = self.envs.reset(seed=seed)
-        self.state, self.legal = torch.as_tensor(state), torch.as_tensor(info["action_mask"])
-        self.network = q_network(settings.hidden).to(device)
-        self.target_network = copy.deepcopy(self.network).requires_grad_(False)
+        self.look(*self.envs.reset(seed=self.training_seed))
+        self.network = self.make_network().to(device)
+        export.check_q_network(self.network, device)
+        self.target_network = copy.deepcopy(self.network).requires_grad_(False).eval()
         self.optimiser = torch.optim.RMSprop(self.network.parameters(), momentum=settings.momentum)
-        self.buffer = ReplayBuffer(
-            settings.buffer // settings.games + settings.n_step, settings.games
-        )
+        rows = settings.buffer // settings.games + settings.n_step
+        self.buffer = ReplayBuffer(rows, settings.games)
+
+    def make_network(self) -> nn.Module:
+        """From an observation to a Q-value for each of the 300 actions."""
+        sizes = INPUTS, *self.settings.hidden
+        layers: list[nn.Module] = []
+        for inputs, outputs in pairwise(sizes):
+            layers += [nn.Linear(inputs, outputs), nn.ReLU()]
+        return nn.Sequential(*layers, nn.Linear(sizes[-1], ACTIONS))
+
+    def look(self, state: Any, info: dict[str, Any]) -> None:
+        self.state = torch.as_tensor(state)
+        self.legal = torch.as_tensor(info["action_mask"])
 
     def update(self, step: int, progress: float, seed: int) -> dict[str, float]:
         """One move in every game, and one step of gradient descent."""
-        settings, rng = self.settings, torch.Generator().manual_seed(seed)
+        settings = self.settings
+        rng = torch.Generator().manual_seed(seed)
 
         # Act, and remember what happened.
         action = self.epsilon_greedy(settings.epsilon(progress), rng)
         next_state, reward, done, _, info = self.envs.step(action.numpy())
-        reward = reward * REWARD_SCALE.get(settings.reward, 1)
-        self.buffer.add(step, self.state, self.legal, action, reward, done)
-        self.state, self.legal = torch.as_tensor(next_state), torch.as_tensor(info["action_mask"])
+        self.buffer.add(step, self.state, self.legal, action, settings.reward_scale * reward, done)
+        self.look(next_state, info)
         if step < settings.n_step:
             return {}
 
@@ -119,17 +134,20 @@ class TextbookLearner:
         loss = nn.functional.huber_loss(q, td_target)
         self.optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
-        self.optimiser.param_groups[0]["lr"] = settings.step_size(progress)
+        set_learning_rate(self.optimiser, settings.step_size(progress))
         self.optimiser.step()
 
-        # The target network follows slowly, so that the targets hold still.
-        with torch.no_grad():
-            tau = settings.target_step
-            pairs = zip(self.target_network.parameters(), self.network.parameters(), strict=True)
-            for target, online in pairs:
-                target.lerp_(online, tau)
-            td_error = (td_target - q).abs().mean()
+        self.update_target_network()
+        td_error = (td_target - q).abs().mean()
         return {"loss": loss.item(), "td_error": td_error.item(), "mean_q": q.mean().item()}
+
+    @torch.no_grad()
+    def update_target_network(self) -> None:
+        """It follows slowly, so that the targets hold still."""
+        online = self.network.state_dict()
+        for name, target in self.target_network.state_dict().items():
+            if target.is_floating_point():
+                target.lerp_(online[name], self.settings.target_step)
 
     @torch.no_grad()
     def epsilon_greedy(self, epsilon: float, rng: torch.Generator) -> Tensor:
@@ -150,3 +168,29 @@ class TextbookLearner:
             chooser = masked(chooser, batch.next_legal)
         next_value = next_q.gather(1, chooser.argmax(dim=1, keepdim=True)).squeeze(1)
         return batch.reward + (1 - batch.done) * next_value * settings.gamma**settings.n_step
+
+    @torch.no_grad()
+    def q_values(self, position: Position) -> Tensor:
+        state = torch.from_numpy(observation(position)).to(self.device)
+        q_values: Tensor = self.network(state[None])[0].cpu()
+        return q_values
+
+    def choose(self, position: Position) -> int:
+        legal = torch.from_numpy(action_mask(position))
+        return int(masked(self.q_values(position), legal).argmax())
+
+    # The rest fits it to the training loop.
+
+    def running(self) -> AbstractContextManager[object]:
+        return small_matrices()
+
+    def status(self, steps: int, progress: float) -> dict[str, float]:
+        return self.settings.status(steps, progress)
+
+    def model(self) -> Weights:
+        """A plain network is saved so that it plays without torch, and any other as it is."""
+        plain = export.plain_model(self) if type(self) is TextbookLearner else None
+        return plain or super().model()
+
+    def player(self, model: Weights) -> Agent:
+        return DqnAgent(model) if model.kind == KIND else super().player(model)

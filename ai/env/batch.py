@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ai.core.features import tidiness_reward
 from ai.core.observation import INPUTS, observe
-from ai.core.user_code import blamed_on, load_object
+from ai.core.user_code import blamed_on, code_name, load_object
 from ai.core.weights import Floats
 from tilegame.engine.bitboard import CELL_COUNT, contains
 from tilegame.engine.deal import DEALS, Deal, deal_hand
@@ -50,7 +50,8 @@ class EnvBatch:
         except TilegameError as error:
             raise EnvError(error) from None
         self._shaped = reward == "tidiness"
-        self._reward_name, self._reward_fn = str(reward), reward if callable(reward) else None
+        self._reward_name = code_name(reward) if callable(reward) else reward
+        self._reward_fn = reward if callable(reward) else None
         if isinstance(reward, str) and ":" in reward:
             self._reward_fn = load_object("reward", reward)
         self.games = np.zeros(count, _GAME)
@@ -73,6 +74,10 @@ class EnvBatch:
             seed = int(seed) & MAX_SEED
             hand = start.hand or deal_hand(self._deal, seed, 1)
             self.games[index] = seed, *start.board, hand, 1, 0, 0, False, False
+        self._all_begun = bool(self.games["round"].all())
+
+    def restore(self, games: NDArray[np.uint8]) -> None:
+        self.games[:] = games.view(_GAME)
         self._all_begun = bool(self.games["round"].all())
 
     def observe(self, restart: Flags | None = None) -> tuple[Floats, Masks]:

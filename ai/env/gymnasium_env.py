@@ -3,6 +3,7 @@
 An illegal action changes nothing, earns 0 and ends the episode with `info["illegal_action"]` set.
 """
 
+import copy
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
@@ -32,13 +33,13 @@ def _spaces() -> tuple[spaces.Space[Any], spaces.Space[Any]]:
     return spaces.Box(0, 1, (INPUTS,), np.float32), spaces.Discrete(ACTIONS)
 
 
-def _checked_render_mode(mode: str | None) -> str | None:
+def checked_render_mode(mode: str | None) -> str | None:
     if mode not in (None, *_METADATA["render_modes"]):
         raise EnvError(f"the render mode must be 'ansi' or 'rgb_array', not {mode!r}")
     return mode
 
 
-def _rendered(position: Position, mode: str | None) -> Any:
+def rendered(position: Position, mode: str | None) -> Any:
     return None if mode is None else f"{position}\n" if mode == "ansi" else draw_position(position)
 
 
@@ -49,7 +50,7 @@ class TenTenEnv(gymnasium.Env[Floats, int]):
         self, deal: Deal = "classic", render_mode: str | None = None, reward: Reward = "points"
     ) -> None:
         self.observation_space, self.action_space = _spaces()
-        self.render_mode = _checked_render_mode(render_mode)
+        self.render_mode = checked_render_mode(render_mode)
         self.batch = EnvBatch(1, deal, reward)
         self._action = np.zeros(1, np.int64)
 
@@ -71,11 +72,18 @@ class TenTenEnv(gymnasium.Env[Floats, int]):
         info = {"action_mask": masks[0], "score": score, "illegal_action": illegal}
         return observations[0], rewards.item(0), bool(ended), False, info
 
+    def state_dict(self) -> Info:
+        """So that a learner's checkpoint can hold the game."""
+        return {"games": self.batch.games.view(np.uint8)}
+
+    def load_state_dict(self, state: Info) -> None:
+        self.batch.restore(state["games"])
+
     def action_masks(self) -> Flags:
         return np.array(self.batch.observe()[1][0], np.bool_)
 
     def render(self) -> Any:
-        return _rendered(self.position, self.render_mode)
+        return rendered(self.position, self.render_mode)
 
 
 class TenTenVectorEnv(VectorEnv[Floats, Any, Any]):
@@ -92,7 +100,7 @@ class TenTenVectorEnv(VectorEnv[Floats, Any, Any]):
     ) -> None:
         if num_envs < 1 or (max_episode_steps is not None and max_episode_steps < 1):
             raise EnvError("num_envs and max_episode_steps must be at least 1")
-        self.num_envs, self.render_mode = num_envs, _checked_render_mode(render_mode)
+        self.num_envs, self.render_mode = num_envs, checked_render_mode(render_mode)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**_METADATA, "autoreset_mode": self.autoreset_mode}
         self.single_observation_space, self.single_action_space = _spaces()
@@ -144,11 +152,37 @@ class TenTenVectorEnv(VectorEnv[Floats, Any, Any]):
             observations, masks = self.batch.observe(restart=done)
         return observations, rewards, terminated, truncated, self._info(masks) | final
 
+    def state_dict(self) -> Info:
+        """So that a learner's checkpoint can hold the games."""
+        return {"games": self.batch.games.view(np.uint8), "awaits_reset": self._awaits_reset}
+
+    def load_state_dict(self, state: Info) -> None:
+        self.batch.restore(state["games"])
+        self._awaits_reset = state["awaits_reset"].copy()
+
     def action_masks(self) -> Flags:
         return self.batch.observe()[1].astype(np.bool_)
 
+    def call(self, name: str, *arguments: Any, **options: Any) -> tuple[Any, ...]:
+        """For each game, what a single environment's method returns, or its attribute's value."""
+        results = []
+        for index in range(self.num_envs):
+            found = getattr(self._single(index), name)
+            results.append(found(*arguments, **options) if callable(found) else found)
+        return tuple(results)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def _single(self, index: int) -> TenTenEnv:
+        """One of the games, and not a copy of it."""
+        single = TenTenEnv(render_mode=self.render_mode)
+        single.batch = copy.copy(self.batch)
+        single.batch.games = self.batch.games[index : index + 1]
+        return single
+
     def render(self) -> Any:
-        return tuple(_rendered(position, self.render_mode) for position in self.positions)
+        return tuple(rendered(position, self.render_mode) for position in self.positions)
 
     def _info(self, masks: Masks, chosen: Flags | None = None) -> Info:
         games = self.batch.games

@@ -10,7 +10,7 @@ from ai.agent import Agent
 from tilegame.engine import duel
 from tilegame.engine.deal import DEALS, Deal
 from tilegame.engine.rng import MAX_SEED
-from tilegame.errors import OptionError, check_whole, one_of
+from tilegame.errors import OptionError, check_range, check_whole, one_of
 from tilegame.modes import match
 from tilegame.records import MAX_ROUNDS
 
@@ -99,3 +99,7 @@ def checked_config(
 def thread_count(threads: int | None) -> int:
     check_whole("`threads`", threads, 1, MAX_THREADS)
     return threads or os.cpu_count() or 1
+
+
+def check_move_time(seconds: float | None) -> None:
+    check_range("`move_time`", seconds, 0.001, 86_400)

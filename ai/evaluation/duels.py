@@ -3,69 +3,118 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ai.agent import Agent, begin_game, play_duel
 from ai.core.rollout import GAME
+from ai.core.user_code import UserCodeError
 from ai.evaluation.config import EvalConfig
 from ai.evaluation.runner import Recorder
 from ai.evaluation.stats import EpisodeStats
 from ai.evaluation.threads import share_out
 from tilegame.engine.deal import Dealer
-from tilegame.engine.duel import Duel, opening
+from tilegame.engine.duel import Duel, Turn, opening
 from tilegame.engine.rng import game_seed
+from tilegame.modes.rating import Standing
 from tilegame.records import record_text
+
+
+@dataclass
+class Side:
+    """One agent's part in a series."""
+
+    stats: EpisodeStats = field(default_factory=lambda: EpisodeStats({}))
+    seconds: float = 0.0
+    """Its own thinking time."""
+    forfeits: dict[int, UserCodeError] = field(default_factory=dict)
+    """By the game's number."""
+
+
+def standing_of(own: Side, other: Side) -> Standing:
+    """Over the games that both have played. A forfeit loses, even to another forfeit."""
+    ours = own.stats.scores or {}
+    theirs = other.stats.scores or {}
+    games = ours.keys() & theirs.keys()
+    forfeited = games & own.forfeits.keys()
+    walkovers = (games & other.forfeits.keys()) - forfeited
+    played = Standing.of((ours[game], theirs[game]) for game in games - forfeited - walkovers)
+    return Standing(played.wins + len(walkovers), played.ties, played.losses + len(forfeited))
 
 
 class DuelSeries:
     def __init__(
-        self,
-        agents: Sequence[Agent],
-        stats: Sequence[EpisodeStats],
-        config: EvalConfig,
-        recorder: Recorder | None = None,
-        first_number: int = 0,
+        self, agents: Sequence[Agent], config: EvalConfig, recorder: Recorder | None = None
     ) -> None:
-        """The games are added to each agent's stats, numbered on from `first_number`."""
-        self.scores: list[tuple[int, int]] = []
-        self.seconds = 0.0
-        self._agents, self._stats, self._config = agents, stats, config
-        self._recorder, self._first_number, self._lock = recorder, first_number, threading.Lock()
+        self.sides = Side(), Side()
+        self._agents = agents
+        self._config = config
+        self._recorder = recorder
+        self._lock = threading.Lock()
 
-    def run(self, threads: int, on_progress: Callable[[int], None]) -> None:
-        for agent in self._agents:
-            agent.prepare()
-        forks = [[agent.fork() for agent in self._agents] for _ in range(threads)]
-        pairs = [[first, second] for first, second in forks if first and second]
-        numbers, start = iter(range(self._config.games or 0)), time.perf_counter()
-        try:
-            if pairs:
-                stopped = threading.Event()
-                share_out(
-                    numbers, pairs, self._play, stopped, lambda: on_progress(len(self.scores))
-                )
-            for number in numbers:  # an agent that learns plays its games in order
-                self._play(self._agents, number)
-                on_progress(len(self.scores))
-        finally:
-            self.seconds = time.perf_counter() - start
+    def standing(self, side: int) -> Standing:
+        return standing_of(self.sides[side], self.sides[1 - side])
+
+    def run(self, threads: int, on_progress: Callable[[int], None] = lambda _: None) -> None:
+        numbers = iter(range(self._config.games or 0))
+
+        def report() -> None:
+            on_progress(self.sides[0].stats.started)
+
+        if threads > 1 and all(agent.fork() for agent in self._agents):
+            pairs = [self._players() for _ in range(threads)]
+            share_out(numbers, pairs, self._play, threading.Event(), report)
+            return
+        players = self._players()
+        for number in numbers:  # an agent that learns plays its games in order
+            self._play(players, number)
+            report()
+
+    def _players(self) -> list[Agent]:
+        return [agent.fork() or agent for agent in self._agents]
 
     def _play(self, agents: Sequence[Agent], number: int) -> None:
-        config, seats = self._config, (number % 2, 1 - number % 2)
-        seed, rounds = game_seed(config.seed, number // 2), config.max_rounds
-        dealer, seated = Dealer(config.deal, seed, last_round=rounds), [agents[n] for n in seats]
-        for player, agent in enumerate(seated):
-            begin_game(agent, dealer, player)
-        turns = list(play_duel(seated, dealer, opening(dealer)))
-        scores, kept_as = turns[-1].after.scores, self._first_number + number
+        config = self._config
+        seed = game_seed(config.seed, number // 2)
+        dealer = Dealer(config.deal, seed, last_round=config.max_rounds)
+        order = -1 if number % 2 else 1
+        seated = agents[::order]
+        sides = self.sides[::order]
+
+        state = opening(dealer)
+        turns: list[Turn] = []
+        seconds = [0.0, 0.0]
+        player = 0
+        try:
+            for player, agent in enumerate(seated):
+                begin_game(agent, dealer, player)
+            coming = play_duel(seated, dealer, state)
+            while state.player is not None:
+                player = state.player
+                start = time.perf_counter()
+                try:
+                    turns.append(next(coming))
+                finally:
+                    seconds[player] += time.perf_counter() - start
+                state = turns[-1].after
+        except UserCodeError as error:
+            sides[player].forfeits[number] = error
+
         with self._lock:
-            self.scores.append((scores[seats[0]], scores[seats[1]]))
-            for stats, seat in zip(self._stats, seats, strict=True):
-                steps = [turn.step for turn in turns if turn.player == seat]
-                for before, move, _ in steps:
-                    stats.placements[before.piece(move.slot).id, move.cell] += 1
-                game = np.array([(seed, 0, 0, 0, scores[seat], rounds, len(steps), 0)], GAME)
-                stats.add(game, range(kept_as, kept_as + 1), rounds)
+            for player, side in enumerate(sides):
+                side.seconds += seconds[player]
+                own_turns = [turn for turn in turns if turn.player == player]
+                self._count(side.stats, number, seed, state.scores[player], own_turns)
         if self._recorder:
             self._recorder(number, record_text(Duel(dealer, [turn.move.action for turn in turns])))
+
+    def _count(
+        self, stats: EpisodeStats, number: int, seed: int, score: int, turns: list[Turn]
+    ) -> None:
+        for turn in turns:
+            piece = turn.before.seen_by(turn.player).piece(turn.move.slot)
+            stats.placements[piece.id, turn.move.cell] += 1
+        rounds = self._config.max_rounds
+        game = np.array([(seed, 0, 0, 0, score, rounds, len(turns), 0)], GAME)
+        stats.add(game, range(number, number + 1), rounds)

@@ -7,7 +7,7 @@ _T_FOR_FEW = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
 _WIDEST = math.log(20)
 
 
-def _student_t(freedom: int) -> float:
+def student_t(freedom: int) -> float:
     return _T_FOR_FEW.get(freedom, _Z + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3)
 
 
@@ -15,7 +15,7 @@ def mean_margin(count: int, total: int, total_of_squares: int) -> float:
     """Half the width of Student's interval for the mean of two or more values."""
     freedom = count - 1
     variance = (count * total_of_squares - total**2) / (count * freedom)
-    return _student_t(freedom) * math.sqrt(variance / count)
+    return student_t(freedom) * math.sqrt(variance / count)
 
 
 def mean_interval(count: int, total: int, total_of_squares: int) -> tuple[float, float]:
@@ -29,7 +29,7 @@ def mean_interval(count: int, total: int, total_of_squares: int) -> tuple[float,
     if not mean:
         return 0.0, 0.0
     margin = mean_margin(count, total, total_of_squares) / mean
-    stretch = 1 + 1.5 * margin / _student_t(count - 1) + margin / 2
+    stretch = 1 + 1.5 * margin / student_t(count - 1) + margin / 2
     return mean * math.exp(-margin), mean * math.exp(min(margin * stretch, _WIDEST))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ai.agent import Agent, play_game
 from ai.core.rollout import GAME, LOG_ROUNDS, Batch, BulkAgent, Games, logged_rounds, new_games
+from ai.core.user_code import UserCodeError
 from ai.evaluation.config import GAMES_A_BATCH, EvalConfig, Shard
 from ai.evaluation.stats import EpisodeStats, no_placements
 from ai.evaluation.threads import share_out
@@ -27,6 +28,8 @@ class Evaluation:
         self.config = config
         self.stats = EpisodeStats({} if config.keep_scores else None)
         self.seconds = 0.0
+        self.forfeits: dict[int, UserCodeError] = {}
+        """By the game's number. In a solo evaluation, a failure is raised instead."""
         self.done = 0
         """Games or rounds so far, whichever the config counts."""
         self._recorder, self._round_limit = recorder, config.round_limit(agent)
@@ -101,10 +104,15 @@ class Evaluation:
                         rounds.append((end.hand, actions))
                     self._count_rounds(1)
                     on_progress(self.done)
+        except UserCodeError as error:
+            if self.config.mode == "solo":
+                raise
+            self.forfeits[number] = error
         finally:
             begun = min(end.round, limit)
-            if moves:
-                game = dealer.seed, 0, 0, 0, end.score, begun, moves, end.over
+            is_forfeit = number in self.forfeits
+            if moves or is_forfeit:
+                game = dealer.seed, 0, 0, 0, end.score, begun, moves, end.over or is_forfeit
                 self._count_rounds(1)
                 self._add(np.array([game], GAME), range(number, number + 1), rounds)
         return begun

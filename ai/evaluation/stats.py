@@ -55,6 +55,20 @@ class EpisodeStats:
         if self.scores is not None:
             self.scores.update(zip(np.array(numbers)[was_begun].tolist(), scores, strict=True))
 
+    def add_all(self, other: "EpisodeStats") -> None:
+        """Another series, whose games are numbered on from these."""
+        if self.scores is not None and other.scores is not None:
+            first = max(self.scores, default=-1) + 1
+            self.scores |= {first + number: score for number, score in other.scores.items()}
+        self.started += other.started
+        self.finished += other.finished
+        self.rounds += other.rounds
+        self.moves += other.moves
+        self.points += other.points
+        self.points_squared += other.points_squared
+        self.best = max(self.best, other.best)
+        self.placements += other.placements
+
     def per_game(self) -> Estimate:
         if not self.started:
             return Estimate(None, None, None)

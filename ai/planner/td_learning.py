@@ -80,7 +80,7 @@ def learn_risk(
                 board, dealt, nth_cell(cells, randint(fold_in(key, 0), popcount(cells)))
             )
         board = following
-    return board, squared_error / boards
+    return board, squared_error / max(1, boards)
 
 
 @kernel

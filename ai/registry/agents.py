@@ -12,10 +12,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from ai.agent import Agent
 from ai.bandit.custom_policy import CustomPolicy
 from ai.bandit.policies import POLICY_NAMES, SETTING_OF, new_policy, refuse_unused
-from ai.core.custom_agent import load_custom_agent
+from ai.core.user_code import code_name
 from ai.evaluation.config import Mode, checked_config
-from ai.registry.levels import LEVELS
-from ai.training.runs import SHIPPED, ModelChoice, chosen_model, current_dqn
+from ai.levels import LEVELS, new_level
+from ai.registry.custom import agent_of_class, load_custom_agent, needs_model
+from ai.registry.methods import METHODS, OWN
+from ai.registry.own_process import in_own_process, needs_model_in_own_process
+from ai.training.run_folder import RunFolder
+from ai.training.runs import SHIPPED, ModelChoice, chosen_model, current_dqn, run_label, run_named
 from tilegame.errors import OptionError, TilegameError, check_range, excerpt, one_of
 
 if TYPE_CHECKING:
@@ -37,6 +41,8 @@ class AgentOptions:
     epsilon: float | None = None
     optimism: float | None = None
     ucb_constant: float | None = None
+    move_time: float | None = None
+    """With this, a custom agent plays in a process of its own."""
 
 
 def _model(name: str, options: AgentOptions, usual: ModelChoice | None = None) -> ModelChoice:
@@ -60,11 +66,45 @@ def _baseline(name: str, _: AgentOptions) -> Agent:
 
 
 def _dqn(options: AgentOptions) -> Agent:
+    from ai.core.weights import load_weights
     from ai.dqn.agent import DqnAgent
-    from ai.dqn.model import load_model
+    from ai.dqn.model import KIND, checked_model
+    from ai.training import learner_model
 
     path, source = _model("dqn", options, current_dqn() if options.model is None else None)
-    return DqnAgent(load_model(path), source)
+    model = load_weights(path, KIND, learner_model.KIND)
+    if model.kind == KIND:
+        return DqnAgent(checked_model(model, path), source)
+    # The textbook learner's network has been edited into one that only torch can run.
+    textbook = METHODS["textbook"]
+    trained_by = str(model.metadata.get("learner"))
+    if trained_by != textbook.learner:
+        raise _needs_class(source, trained_by)
+    agent = learner_model.player_of(textbook.learner_class(), model, source)
+    agent.name = "dqn"
+    return agent
+
+
+def _needs_class(run: str, learner: str) -> OptionError:
+    return OptionError(
+        f"{run} is of a learner of your own, and no file makes tilegame import code: "
+        f"name {learner} as the agent, with `model` {run}"
+    )
+
+
+def _afterstate(options: AgentOptions) -> Agent:
+    from ai.afterstate.agent import DuelAgent, SoloAgent
+    from ai.afterstate.model import DUEL_KIND, SOLO_KIND, checked_model
+    from ai.core.weights import load_weights
+
+    is_duel = options.mode == "duel"
+    path, source = _model("afterstate-duel" if is_duel else "afterstate", options)
+    model = checked_model(load_weights(path, SOLO_KIND, DUEL_KIND), path)
+    if model.kind == SOLO_KIND:
+        return SoloAgent(model, source)
+    if not is_duel:
+        raise OptionError(f"{source} has learned the duel, so it plays only in `mode` duel")
+    return DuelAgent(model, options.rounds, source)
 
 
 def _n_tuple(options: AgentOptions) -> Agent:
@@ -87,9 +127,9 @@ def _alpha_beta(options: AgentOptions) -> Agent:
 
 
 def _level(name: str, options: AgentOptions) -> Agent:
-    path, source = _model("duel" if options.mode == "duel" else "planner", options)
-    agent = LEVELS[name].new_agent(options.mode, options.rounds, path)
-    agent.name, agent.source = name, "" if options.model is None else source
+    chosen = None if options.model is None else chosen_model(options.model)
+    agent = new_level(name, options.mode, options.rounds, chosen.path if chosen else None)
+    agent.source = chosen.source if chosen else ""
     return agent
 
 
@@ -97,14 +137,17 @@ def _bandit(options: AgentOptions) -> Agent:
     from ai.bandit.agent import BanditAgent
 
     check_range("the number of `arms`", len(options.arms), 1, MAX_ARMS)
-    arms, has_dqn = [], False
+    arms = []
+    has_dqn = False
     for arm in options.arms:
-        name, _, model = arm.partition("=")
-        if (name := agent_name(name)) == "bandit":
+        name, _, own_model = arm.partition("=")
+        model: str | os.PathLike[str] | None = own_model or None
+        if is_built_in(name) == "bandit":
             raise TilegameError("the bandit cannot be one of its own arms")
-        has_dqn |= name == "dqn" and not model
-        usual = (options.model or SHIPPED) if name == "dqn" else None
-        arms.append(build_agent(name, replace(options, model=model or usual)))
+        if is_built_in(name) == "dqn" and not model:
+            has_dqn = True
+            model = options.model or SHIPPED
+        arms.append(build_agent(name, replace(options, model=model)))
     if options.model and not has_dqn:
         raise OptionError("the bandit's `model` is for its dqn arm, and `arms` has none")
     settings = {name: getattr(options, name) for name in SETTING_OF.values()}
@@ -120,6 +163,8 @@ class Entry(NamedTuple):
     summary: str
     build: Callable[[AgentOptions], Agent]
     has_model: bool = False
+    plays_solo: bool = True
+    """Otherwise it is offered only for duels."""
 
 
 AGENTS = {
@@ -129,38 +174,95 @@ AGENTS = {
     "tidiness": Entry("the best shaped reward", partial(_baseline, "tidiness")),
     "heuristic": Entry("keeps the board tidy", partial(_baseline, "heuristic")),
     "dqn": Entry("a neural network", _dqn, has_model=True),
+    "afterstate": Entry("a network that rates boards", _afterstate, has_model=True),
     "bandit": Entry("learns which strategy to use", _bandit, has_model=True),
     "n-tuple": Entry("the safest single move", _n_tuple, has_model=True),
     "planner": Entry("searches the whole hand", _planner, has_model=True),
-    "alpha-beta": Entry("a plain search of a duel's round", _alpha_beta),
+    "alpha-beta": Entry("a plain search of a duel's round", _alpha_beta, plays_solo=False),
     **{name: Entry(level.summary, partial(_level, name), True) for name, level in LEVELS.items()},
 }
 
 
-def agent_name(typed: str) -> str:
-    """The name of a built-in agent in its usual spelling, or a `module:Class` as it is."""
-    if ":" in str(typed):
-        return typed.strip()
+_FIRST_FOR_A_MODEL = "dqn", "afterstate", "planner"
+
+
+def is_built_in(typed: object) -> str | None:
+    """The usual spelling, if it names one of ours."""
     name = str(typed).strip().lower().replace("_", "-")
-    if name not in AGENTS:
-        raise TilegameError(
-            f"there is no agent called {excerpt(typed)}: choose from {', '.join(AGENTS)}, "
-            "or name your own as module:Class"
-        )
-    return name
+    return name if name in AGENTS else None
 
 
-def build_agent(typed: str, options: AgentOptions | None = None) -> Agent:
-    name, options = agent_name(typed), options or AgentOptions()
+class Named(NamedTuple):
+    """What a typed name stands for."""
+
+    agent: str
+    """One of ours, or `module:Class`."""
+    run: RunFolder | None = None
+    """The run that was named, whose model that agent plays."""
+
+
+def look_up(typed: str | os.PathLike[str]) -> Named:
+    """A built-in name wins over a run of that name."""
+    if built_in := isinstance(typed, str) and is_built_in(typed):
+        return Named(built_in)
+    text = str(typed).strip()
+    if run := text and run_named(text):
+        stored = run.load_settings()
+        if stored.method == OWN:
+            raise _needs_class(text, stored.agent)
+        method = METHODS.get(stored.method)
+        if not (method and method.player):
+            raise TilegameError(f"the run {text} has trained nothing that plays")
+        return Named(method.player, run)
+    if ":" in text:
+        return Named(text)
+    raise TilegameError(
+        f"there is no agent called {excerpt(text)}: choose from {', '.join(AGENTS)}, "
+        "or name a run, or your own as module:Class"
+    )
+
+
+def build_agent(typed: str | os.PathLike[str], options: AgentOptions | None = None) -> Agent:
+    name, run = look_up(typed)
+    options = options or AgentOptions()
     if name not in AGENTS:
-        return load_custom_agent(name, None if options.model is None else os.fspath(options.model))
-    if options.model is not None and not AGENTS[name].has_model:
-        raise OptionError(f"{name} takes no `model`")
-    return AGENTS[name].build(options)
+        model = None if options.model is None else os.fspath(options.model)
+        if options.move_time:
+            return in_own_process(name, model, options.move_time)
+        return load_custom_agent(name, model)
+    if options.model is not None and (run or not AGENTS[name].has_model):
+        raise OptionError(f"{typed} takes no `model`")
+    if run is None:
+        return AGENTS[name].build(options)
+    agent = AGENTS[name].build(replace(options, model=run.path))
+    agent.name = run_label(run.path, [])
+    agent.source = f"your {name} run"
+    return agent
+
+
+def share_models(
+    typed: Sequence[str], models: Sequence[str], move_time: float | None
+) -> dict[int, str]:
+    """By each agent's place: those that need a model get one first, and then dqn and its like."""
+    needs = {}
+    for place, (name, run) in enumerate(map(look_up, typed)):
+        if not models or run:
+            continue
+        if name in _FIRST_FOR_A_MODEL:
+            needs[place] = 1
+        elif name in AGENTS and AGENTS[name].has_model:
+            needs[place] = 3
+        elif name not in AGENTS:
+            is_needed = needs_model_in_own_process(name) if move_time else needs_model(name)
+            needs[place] = 0 if is_needed else 2
+    if len(models) > len(needs):
+        raise OptionError("each `model` needs an `agent` that takes one, such as dqn or planner")
+    takers = sorted(needs, key=needs.__getitem__)[: len(models)]
+    return dict(zip(sorted(takers), models, strict=True))
 
 
 def make_agent(
-    name: str,
+    name: str | os.PathLike[str] | type,
     model: str | os.PathLike[str] | None = None,
     *,
     mode: Mode = "solo",
@@ -172,8 +274,10 @@ def make_agent(
     optimism: float | None = None,
     ucb_constant: float | None = None,
 ) -> Agent:
-    """An agent by its name on the command line, for solo games, matches or duels."""
+    """An agent by its name on the command line, or by its class, for one mode."""
     config = checked_config(mode, rounds=rounds)
+    if isinstance(name, type):
+        return agent_of_class(name, code_name(name), None if model is None else os.fspath(model))
     arms = arms.split(",") if isinstance(arms, str) else arms
     settings = first_pulls, epsilon, optimism, ucb_constant
     return build_agent(

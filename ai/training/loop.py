@@ -1,106 +1,115 @@
-"""The loop that drives any trainer: its schedule, validation and checkpoints."""
+"""A run: the loop that drives any learner, with its schedule, validation and checkpoints."""
 
 import math
-import signal
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
-from typing import Protocol
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 
-from ai.core.weights import Arrays, Weights
+from ai.core.user_code import blamed_on, code_name
+from ai.core.weights import Weights
+from ai.training.checkpoint import Checkpoint, Progress
+from ai.training.learner import Learner
+from ai.training.randomness import own_randomness, seed_everything
 from ai.training.run_folder import Metrics, RunFolder
-from ai.training.settings import RunSettings
+from ai.training.settings import Settings
+from ai.training.state import is_number
+from tilegame.engine.rng import TRAINING, fold_in
 from tilegame.errors import TilegameError
-from tilegame.io.signals import STOP_SIGNALS
-
-__all__ = ["Metrics", "Trainer", "Training"]
+from tilegame.io.signals import DeferredSignals
 
 VALIDATIONS = 50
 CHECKPOINT_SECONDS = 30
 _LONGEST_IDLE = 0.5
+
+OnCheck = Callable[[Metrics], object]
+"""Takes each row of metrics.csv as it is measured."""
 
 
 class DivergedError(TilegameError):
     """The loss is no longer a finite number."""
 
 
-class Trainer(Protocol):
-    def step(self, number: int, progress: float) -> Metrics:
-        """Learn a little, and return figures to average, such as `loss`. `progress` is 0 to 1."""
-
-    def status(self, steps: int, progress: float) -> Metrics:
-        """The figures that are not averaged, such as ε."""
-
-    def model(self) -> Weights: ...
-
-    def validate(self, model: Weights, steps: int) -> Metrics:
-        """At least a `score`, on validation seeds, for a few percent of the cost of the steps."""
-
-    def better(self, last: Weights, best: Weights, steps: int) -> Weights:
-        """The model to keep at the end of a run of `steps` steps."""
-
-    def state(self) -> Arrays:
-        """All that later steps depend on."""
-
-    def restore(self, state: Arrays) -> None: ...
-
-    def go_on_from(self, steps: int) -> None:
-        """The restored state is that of another run, which made this many steps."""
-
-    def warm_up(self) -> None:
-        """Compile, without changing any state."""
-
-    def close(self) -> None: ...
-
-
-@dataclass
-class Progress:
-    steps: int = 0
-    seconds: float = 0.0
-    best_score: float | None = None
-    checks: list[Metrics] = field(default_factory=list)
-    """The rows of metrics.csv."""
-    sums: Metrics = field(default_factory=dict)
-    """Of each figure since the last row, and under `steps` how many were added."""
-    finished: bool = False
-
-
 class Stopwatch:
     """Leaves out the time for which the process was stopped or the machine slept."""
 
     def __init__(self) -> None:
-        self._wall, self._busy = time.monotonic(), time.process_time()
+        self._wall = time.monotonic()
+        self._busy = time.process_time()
 
     def lap(self) -> float:
-        wall, busy = time.monotonic() - self._wall, time.process_time() - self._busy
-        self._wall, self._busy = self._wall + wall, self._busy + busy
+        wall = time.monotonic() - self._wall
+        busy = time.process_time() - self._busy
+        self._wall += wall
+        self._busy += busy
         return busy if wall - busy > _LONGEST_IDLE else wall
 
 
-class Training:
-    def __init__(self, trainer: Trainer, settings: RunSettings, folder: RunFolder) -> None:
-        self.trainer, self.settings, self.folder = trainer, settings, folder
+def new_learner(learner_class: type[Learner], settings: Settings, device: str = "cpu") -> Learner:
+    """With first weights that depend on the run's seed alone."""
+    with own_randomness(), _guard(learner_class, "to start"):
+        seed_everything(fold_in(settings.seed or 0, TRAINING))
+        return learner_class(settings, device)
+
+
+def step_learner(learner: Learner, step: int, progress: float) -> Metrics:
+    """All randomness comes from the step's number, so a resumed run needs no saved generator."""
+    seed = fold_in(learner.training_seed, step)
+    seed_everything(seed)
+    with _guard(type(learner), f"at step {step + 1:,}"):
+        metrics = learner.update(step, progress, seed) or {}
+        return {name: _plain_number(value) for name, value in metrics.items()}
+
+
+def _plain_number(value: float) -> float:
+    """It may be a tensor, such as the loss."""
+    return float(value.item() if hasattr(value, "item") else value)
+
+
+def _guard(learner_class: type[Learner], when: str) -> AbstractContextManager[None]:
+    if learner_class.__module__.startswith("ai."):
+        return nullcontext()
+    return blamed_on("learner", code_name(learner_class), when)
+
+
+class Run:
+    """Making one changes nothing on disk, and shows that its learner can be saved and played."""
+
+    def __init__(self, learner: Learner, folder: RunFolder) -> None:
+        self.learner = learner
+        self.settings: Settings = learner.settings
+        self.folder = folder
         self.progress = Progress()
         self.latest: Metrics = {}
-        self.latest_model = self.best_model = trainer.model()
         self.notes: list[str] = []
         """For the user, at the end."""
-        self._signal: int | None = None
+        with _guard(type(learner), "to start"):
+            state = learner.state_dict()
+            self.best_model = learner.model()
+        self.latest_model = self.best_model
+        self._first_numbers = {name: part for name, part in state.items() if is_number(part)}
 
-    def restore(self, checkpoint: Weights, source: RunFolder) -> None:
-        state, self.best_model = source.unpack(checkpoint, self.trainer.state(), self.best_model)
-        try:
-            self.progress = Progress(**checkpoint.metadata)
-            float(self.progress.steps + self.progress.seconds + self._validations_due())
-        except (TypeError, KeyError, ValueError) as error:
-            raise TilegameError(f"{source.checkpoint} is damaged") from error
-        self.trainer.restore(state)
-        self.latest_model = self.trainer.model()
-        if source != self.folder:
-            self.trainer.go_on_from(self.progress.steps)
-            self.progress = Progress()
+    def checkpoint(self) -> Checkpoint:
+        """A number that has not changed is left out, since it may come from a setting."""
+        with _guard(type(self.learner), "to give its state"):
+            state = dict(self.learner.state_dict())
+        for name, first in self._first_numbers.items():
+            if is_number(state.get(name)) and state[name] == first:
+                del state[name]
+        return Checkpoint(state, self.best_model, self.progress)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.progress = checkpoint.progress
+        self.best_model = checkpoint.best_model
+        with _guard(type(self.learner), "to take its state back"):
+            self.learner.load_state_dict(self.learner.state_dict() | checkpoint.state)
+            lost = sorted(checkpoint.state.keys() - self.learner.state_dict().keys())
+            if lost:
+                raise TilegameError(f"{lost[0]!r} in the checkpoint is no part of this learner")
+        self.latest_model = self.learner.model()
+
+    def save_checkpoint(self) -> None:
+        self._current_model()
+        self.checkpoint().save(self.folder.checkpoint)
 
     @property
     def share_done(self) -> float:
@@ -108,68 +117,54 @@ class Training:
             return self.progress.steps / self.settings.steps
         return min(1.0, self.progress.seconds / self.settings.seconds)
 
-    def run(self, callback: Callable[[Metrics], object] = lambda _: None) -> None:
+    def train(self, on_check: OnCheck = lambda _: None) -> None:
         """Ctrl+C, or a signal to end, takes effect once the run is saved."""
-        try:
-            with self._deferred_signals():
+        signals = DeferredSignals()
+        with signals, own_randomness(), self.learner.running():
+            self.learner.validate(self.latest_model, 0)  # compiles
+            try:
+                self._take_steps(on_check, signals)
+            except OSError:  # the callback's terminal or pipe has closed, between two steps
                 self.save_checkpoint()
-                self.trainer.warm_up()
-                self.trainer.validate(self.latest_model, 0)
-                try:
-                    self._train(callback)
-                except OSError:  # the callback's terminal or pipe has closed, between two steps
-                    self.save_checkpoint()
-                    raise
-                if self.share_done >= 1:
-                    self._finish()
-                self.save_checkpoint()
-        finally:
-            self.trainer.close()
+                raise
+            if self.share_done >= 1:
+                self._finish()
+            self.save_checkpoint()
+        if not self.progress.finished:
+            signals.deliver()
 
-    def _train(self, callback: Callable[[Metrics], object]) -> None:
-        progress, stopwatch, saved_at = self.progress, Stopwatch(), self.progress.seconds
-        while self.share_done < 1 and self._signal is None:
+    def _take_steps(self, on_check: OnCheck, signals: DeferredSignals) -> None:
+        progress = self.progress
+        stopwatch = Stopwatch()
+        saved_at = progress.seconds
+        while self.share_done < 1 and not signals.received:
             self._step()
             progress.seconds += stopwatch.lap()
             if self.share_done * VALIDATIONS >= self._validations_due():
-                callback(self._validate())
+                on_check(self._validate())
             if progress.seconds - saved_at > CHECKPOINT_SECONDS:
-                self._check_finite(self.trainer.model())
+                self._current_model()
                 with suppress(TilegameError):  # a file in use or a full disk may pass
                     self.save_checkpoint()
                 saved_at = progress.seconds
 
-    @contextmanager
-    def _deferred_signals(self) -> Iterator[None]:
-        """An exception raised by a signal could land in the middle of a step."""
-        numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
-        heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
-        previous = [signal.signal(number, self._note_signal) for number in heeded]
-        try:
-            yield
-        finally:
-            for number, handler in zip(heeded, previous, strict=True):
-                signal.signal(number, handler)
-        if self._signal is not None and not self.progress.finished:
-            signal.raise_signal(self._signal)
-
-    def _note_signal(self, number: int, _frame: object) -> None:
-        self._signal = number
-
     def _step(self) -> None:
         progress = self.progress
-        metrics = self.trainer.step(progress.steps, self.share_done)
+        step = progress.earlier_steps + progress.steps
+        metrics = step_learner(self.learner, step, self.share_done)
         if not all(map(math.isfinite, metrics.values())):
             self._diverge()
         progress.steps += 1
         self.latest = metrics
         if metrics:
-            for name, value in (*metrics.items(), ("steps", 1)):
+            for name, value in (metrics | {"steps": 1}).items():
                 progress.sums[name] = progress.sums.get(name, 0) + value
 
-    def _check_finite(self, model: Weights) -> None:
+    def _current_model(self) -> Weights:
+        model = self.learner.model()
         if not model.finite:
             self._diverge()
+        return model
 
     def _diverge(self) -> None:
         self.best_model.save(self.folder.model)
@@ -183,22 +178,26 @@ class Training:
         return math.floor(checks[-1]["done"] * VALIDATIONS) + 1 if checks else 1
 
     def _validate(self) -> Metrics:
-        progress, model = self.progress, self.trainer.model()
-        self._check_finite(model)
-        steps = progress.steps - int(progress.checks[-1]["step"] if progress.checks else 0)
+        progress = self.progress
+        model = self._current_model()
+        last_checked = int(progress.checks[-1]["step"]) if progress.checks else 0
         summed = progress.sums.pop("steps", 1)
-        row = {
+        averages = {name: total / summed for name, total in progress.sums.items()}
+        measured = {
             "step": progress.steps,
             "seconds": progress.seconds,
             "done": self.share_done,
-            **self.trainer.validate(model, steps),
-            **{name: total / summed for name, total in progress.sums.items()},
-            **self.trainer.status(progress.steps, self.share_done),
+            **self.learner.validate(model, progress.steps - last_checked),
         }
+        status = self.learner.status(progress.earlier_steps + progress.steps, self.share_done)
+        # The learner's own figures come later, but must not replace a measured one.
+        row = measured | averages | status | measured
         progress.checks.append(row)
-        progress.sums, self.latest_model = {}, model
+        progress.sums = {}
+        self.latest_model = model
         if progress.best_score is None or row["score"] > progress.best_score:
-            progress.best_score, self.best_model = row["score"], model
+            progress.best_score = row["score"]
+            self.best_model = model
             with suppress(TilegameError):  # the checkpoint holds it too, and the end writes it
                 model.save(self.folder.model)
         with suppress(TilegameError):
@@ -206,9 +205,9 @@ class Training:
         return dict(row)
 
     def _finish(self) -> None:
-        progress, last = self.progress, self.trainer.model()
-        self._check_finite(last)
-        self.best_model = self.trainer.better(last, self.best_model, progress.steps)
+        progress = self.progress
+        last = self._current_model()
+        self.best_model = self.learner.final_model(last, self.best_model, progress.steps)
         self.save_checkpoint()  # so that a resume need only write the model, if that fails now
         self.best_model.save(self.folder.model)
         try:
@@ -217,7 +216,3 @@ class Training:
             path = self.folder.save_metrics(progress.checks, "metrics-final.csv")
             self.notes.append(f"The metrics are in {path} ({error}).")
         progress.finished = True
-
-    def save_checkpoint(self) -> None:
-        self._check_finite(self.trainer.model())
-        self.folder.save_checkpoint(self.trainer.state(), self.best_model, asdict(self.progress))

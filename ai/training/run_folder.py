@@ -2,24 +2,33 @@
 
 import csv
 import math
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ai.training.settings import RunSettings
+from ai.training.settings import Settings
 from tilegame.errors import TilegameError
 from tilegame.io.files import read_file, read_json, write_csv, write_json
 
 if TYPE_CHECKING:  # it loads NumPy, which the list of runs can do without
-    from ai.core.weights import Arrays, Weights
+    from ai.core.weights import Weights
 
-FORMAT = 2
-FORMAT_1_DQN = "0.1 learner"
-"""What stands for the method of a DQN run in format 1, which had only one."""
-_CHECKPOINT = "checkpoint"
-_BEST = "best."
+FORMAT = 3
+CHECKPOINT = "checkpoint"
+_LOCK = ".lock"
+_SECONDS_FOR_A_LOOK = 1.0
 
 Metrics = dict[str, float]
+
+
+class StoredSettings(NamedTuple):
+    format: int
+    agent: str
+    """For a learner of the user's own, its class as `module:Class`."""
+    method: str
+    values: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,10 @@ class RunFolder:
         return self.path / "curve.png"
 
     @property
+    def ratings(self) -> Path:
+        return self.path / "ratings.json"
+
+    @property
     def settings(self) -> Path:
         return self.path / "settings.json"
 
@@ -49,19 +62,56 @@ class RunFolder:
             [self] if self.settings.exists() or not inner else [RunFolder(p.parent) for p in inner]
         )
 
-    def save_settings(self, agent: str, method: str, settings: RunSettings) -> None:
-        head = {"format": FORMAT, "agent": agent, "method": method}
-        write_json(self.settings, head | asdict(settings))
+    @property
+    def is_empty(self) -> bool:
+        return all(path.name == _LOCK for path in self.path.iterdir())
 
-    def load_settings(self) -> tuple[str, str, dict[str, Any]]:
-        """The agent, the method, and the settings as they were stored."""
-        stored = read_json(self.settings, FORMAT, "run settings")
-        agent, method = stored.pop("agent", None), stored.pop("method", None)
-        if stored.pop("format") == 1:
-            method = FORMAT_1_DQN if agent == "dqn" else agent
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """While a process holds this, no other trains the run. The system frees it if it dies."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.path / _LOCK)
+        try:
+            self.path.mkdir(exist_ok=True)
+            lock.acquire(timeout=_SECONDS_FOR_A_LOOK)
+        except Timeout as error:
+            raise TilegameError(f"the run in {self.path} is still training") from error
+        except OSError as error:
+            raise TilegameError(f"cannot write in {self.path}: {error.strerror}") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @property
+    def is_running(self) -> bool:
+        if not (self.path / _LOCK).exists():
+            return False
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(self.path / _LOCK, timeout=0):
+                return False
+        except Timeout:
+            return True
+        except OSError:  # no run can go on in a folder that cannot be written
+            return False
+
+    def save_settings(self, agent: str, method: str, settings: Settings) -> None:
+        head = {"format": FORMAT, "agent": agent, "method": method}
+        write_json(self.settings, head | settings.as_dict())
+
+    def load_settings(self) -> StoredSettings:
+        values = read_json(self.settings, FORMAT, "run settings")
+        version = values.pop("format")
+        agent = values.pop("agent", None)
+        method = values.pop("method", None)
+        if version == 1:  # each agent had one method, whose runs go on as the first of today's
+            method = "dqv" if agent == "dqn" else agent
         if not (isinstance(agent, str) and isinstance(method, str)):
             raise TilegameError(f"{self.settings} does not hold a run's settings")
-        return agent, method, stored
+        return StoredSettings(version, agent, method, values)
 
     def save_metrics(self, rows: list[Metrics], name: str = "metrics.csv") -> Path:
         write_csv(self.path / name, rows)
@@ -81,34 +131,12 @@ class RunFolder:
             return max(rows, self.load_checkpoint().metadata.get("checks", []), key=len)
         return rows
 
-    def save_checkpoint(self, state: "Arrays", best: "Weights", progress: dict[str, Any]) -> None:
-        """The best model goes in too, so that one atomic write holds the whole run."""
-        replace(
-            best, kind=_CHECKPOINT, arrays=_bundle(state, best), metadata=progress, format=FORMAT
-        ).save(self.checkpoint)
+    @property
+    def is_finished(self) -> bool:
+        rows = self.load_metrics()
+        return bool(rows) and rows[-1]["done"] >= 1
 
     def load_checkpoint(self) -> "Weights":
         from ai.core.weights import load_weights
 
-        saved = load_weights(self.checkpoint, _CHECKPOINT)
-        if saved.format == 1:
-            saved.metadata.pop("losses_since_check", None)
-        return saved
-
-    def unpack(
-        self, saved: "Weights", like_state: "Arrays", like_best: "Weights"
-    ) -> "tuple[Arrays, Weights]":
-        """A checkpoint's state and best model, which must be shaped as the given ones are."""
-        for name, like in _bundle(like_state, like_best).items():
-            found = saved.arrays.get(name)
-            if found is None or (found.shape, found.dtype) != (like.shape, like.dtype):
-                raise TilegameError(
-                    f"{self.checkpoint} does not match the run's settings: "
-                    f"{name!r} is missing or has the wrong shape"
-                )
-        best = {name: saved.arrays[_BEST + name] for name in like_best.arrays}
-        return saved.arrays, replace(like_best, arrays=best)
-
-
-def _bundle(state: "Arrays", best: "Weights") -> "Arrays":
-    return state | {_BEST + name: array for name, array in best.arrays.items()}
+        return load_weights(self.checkpoint, CHECKPOINT)

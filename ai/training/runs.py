@@ -37,16 +37,28 @@ def runs_folder() -> Path:
 def claim_folder(name: str, chosen: Path | None) -> Path:
     """A folder that holds nothing yet, so that no earlier run is overwritten."""
     try:
-        if chosen is None:
-            return _new_dated_folder(name)
-        if chosen.exists() and (not chosen.is_dir() or any(chosen.iterdir())):
+        if chosen and chosen.exists() and not (chosen.is_dir() and RunFolder(chosen).is_empty):
             raise OptionError(
                 f"{chosen} is in use: choose a new or empty folder, or go on with `resume`"
             )
-        chosen.mkdir(parents=True, exist_ok=True)
+        folder = chosen or _new_dated_folder(name)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise TilegameError(f"cannot create {error.filename}: {error.strerror}") from error
-    return chosen
+    _forget_runs_in(folder)
+    return folder
+
+
+def _forget_runs_in(folder: Path) -> None:
+    """A deleted run may have been `dqn`, and a new one in its place must not inherit that."""
+    with suppress(NewerFormatError):
+        index = _read_index()
+        inside = folder.resolve()
+        kept = [
+            run for run in index.runs if run is None or not run.resolve().is_relative_to(inside)
+        ]
+        if kept != index.runs:
+            _write_index(index._replace(runs=kept))
 
 
 def _new_dated_folder(name: str) -> Path:
@@ -159,7 +171,20 @@ def chosen_model(typed: str | os.PathLike[str]) -> ModelChoice | None:
     path = find_run(typed)
     if not os.path.isdir(path):  # noqa: PTH112
         return ModelChoice(path, str(typed))
+    return ModelChoice(one_run(path, typed).model, str(typed))
+
+
+def one_run(path: Path, typed: object) -> RunFolder:
     first, *others = RunFolder(path).runs()
     if others:
         raise TilegameError(f"{typed} holds a run for each seed: name one, such as {first.path}")
-    return ModelChoice(first.model, str(typed))
+    return first
+
+
+def run_named(typed: str) -> RunFolder | None:
+    """The run with this name or folder, if there is one."""
+    path = find_run(typed)
+    if not os.path.isdir(path):  # noqa: PTH112
+        return None
+    run = one_run(path, typed)
+    return run if run.settings.exists() else None

@@ -2,23 +2,26 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from contextlib import suppress
+from dataclasses import Field, dataclass, field, fields
 from numbers import Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self, get_args
 
+from ai.core.user_code import code_name
 from tilegame.engine.deal import DEALS, Deal
 from tilegame.engine.rng import MAX_SEED
-from tilegame.errors import OptionError, check_range, check_whole, excerpt, one_of
+from tilegame.errors import OptionError, TilegameError, check_range, check_whole, excerpt, one_of
 
 DEFAULT_MINUTES = 5
 _MOST_LAYERS = 16
-_WANTED = {str: "text", bool: "true or false", tuple[int, ...]: "a list of sizes"}
+_WANTED = {str: "text", bool: "true or false", tuple: "a list of sizes"}
+_NO_LIMITS = -math.inf, math.inf
 
 
 def setting(
     default: Any,
     meaning: str,
-    limits: tuple[float, float] = (-math.inf, math.inf),
+    limits: tuple[float, float] = _NO_LIMITS,
     choices: tuple[str, ...] = (),
 ) -> Any:
     """A field of a settings class. One with a meaning is also an option of `tilegame train`."""
@@ -26,7 +29,12 @@ def setting(
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunSettings:
+class Settings:
+    """To add settings of your own, subclass this as a frozen dataclass."""
+
+    MAY_NAME_CODE: ClassVar[tuple[str, ...]] = ()
+    """The settings that can be a user's function, which no file may make us import."""
+
     minutes: float | None = setting(
         None, "How long to train: five minutes unless this or --steps is given.", (0.001, 10**6)
     )
@@ -41,36 +49,84 @@ class RunSettings:
     def __post_init__(self) -> None:
         for each in fields(self):
             value = getattr(self, each.name)
-            if value is not None or each.default is not None:
-                checked = _checked(f"`{each.name}`", value, each.type, each.metadata)
+            is_left_out = value is None and each.default is None
+            is_code = callable(value) and each.name in self.MAY_NAME_CODE
+            if not (is_left_out or is_code):
+                checked = _checked(f"`{each.name}`", value, kind_of(each), each.metadata)
                 object.__setattr__(self, each.name, checked)
         if self.minutes is not None and self.steps is not None:
             raise OptionError("give `minutes` or `steps`, not both")
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any], method: str) -> Self:
-        for name in sorted(values.keys() - {each.name for each in fields(cls)}):
-            raise OptionError(f"`{name}` is not a setting of the {method} method")
+        unknown = sorted(values.keys() - {each.name for each in fields(cls)})
+        if unknown:
+            raise OptionError(f"`{unknown[0]}` is not a setting of the {method} method")
         return cls(**values)
+
+    def as_dict(self) -> dict[str, Any]:
+        """As JSON can hold them: a function stands as its name."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: code_name(v) if callable(v) else v for name, v in values.items()}
+
+    def naming_code(self) -> list[str]:
+        values = self.as_dict()
+        return [name for name in self.MAY_NAME_CODE if ":" in values[name]]
+
+    def without_code(self) -> dict[str, Any]:
+        return {name: v for name, v in self.as_dict().items() if name not in self.naming_code()}
 
     @property
     def seconds(self) -> float:
         return 60 * (self.minutes or DEFAULT_MINUTES)
 
 
+def kind_of(each: "Field[Any]") -> Any:
+    """A setting's type. One that is not written out is that of its default."""
+    if each.type in (int | None, float | None):
+        return get_args(each.type)[0]
+    if each.type in (int, float):
+        return each.type
+    if isinstance(each.default, tuple):
+        return tuple
+    if type(each.default) in (bool, int, float, str):
+        return type(each.default)
+    raise TilegameError(
+        f"the setting {each.name} needs a default that is a number, text, true or false, or a "
+        "tuple of sizes"
+    )
+
+
 def _checked(name: str, value: Any, kind: Any, rules: Mapping[str, Any]) -> Any:
     """The value in its field's own type."""
-    if rules["choices"]:
+    limits = rules.get("limits", _NO_LIMITS)
+    if rules.get("choices"):
         return one_of(name, value, rules["choices"])
-    if kind == tuple[int, ...] and isinstance(value, list | tuple):
+    if kind is tuple and isinstance(value, list | tuple):
         check_range(f"the number of sizes in {name}", len(value), 1, _MOST_LAYERS)
         return tuple(_checked(name, size, int, rules) for size in value)
-    if kind in (int, int | None) and value is not None:
-        check_whole(name, value, *rules["limits"])
+    if kind is int and value is not None:
+        check_whole(name, value, *limits)
         return int(value)
-    if kind in (float, float | None) and isinstance(value, Real):
-        check_range(name, float(value), *rules["limits"])
+    if kind is float and isinstance(value, Real):
+        check_range(name, float(value), *limits)
         return float(value)
     if type(value) is not kind:
         raise OptionError(f"{name} must be {_WANTED.get(kind, 'a number')}, not {excerpt(value)}")
     return value
+
+
+def parse_settings(settings: type[Settings], typed: Mapping[str, str]) -> dict[str, Any]:
+    """Text as values. What cannot be read stays as it is, for the settings' own checks to name."""
+    kinds = {each.name: kind_of(each) for each in fields(settings)}
+    values: dict[str, Any] = dict(typed)
+    for name, text in typed.items():
+        kind = kinds.get(name)
+        with suppress(ValueError, KeyError):
+            if kind is bool:
+                values[name] = {"true": True, "false": False}[text.lower()]
+            elif kind is tuple:
+                values[name] = [int(size) for size in text.replace(",", " ").split()]
+            elif kind in (int, float):
+                values[name] = kind(text)
+    return values

@@ -71,7 +71,7 @@ def test_a_users_agent_is_guarded(cli, tmp_path, monkeypatch, body, report):
 def changed_model(change):
     def write(path):
         model = load_model(shipped_model("dqn"))
-        Weights(model.kind, model.arrays | change, model.metadata).save(path)
+        Weights(model.kind, model.arrays | change, model.metadata, model.format).save(path)
 
     return write
 
@@ -150,7 +150,7 @@ def test_matches_and_duels_count_wins(cli, mode):
     )
     assert f"{strong['wins']} won" in cli(*arguments).out
     if mode == "duel":
-        first, second = sorted(Path("games").iterdir())[:2]
+        second, first = sorted(Path("games").iterdir())[:2]
         assert json.loads(first.read_text())["seed"] == json.loads(second.read_text())["seed"]
         assert cli("replay", first, "--json").json["scores"] == [
             weak["scores"][0],

@@ -1,5 +1,7 @@
 import csv
 import io
+import json
+import shutil
 import signal
 from pathlib import Path
 
@@ -8,12 +10,16 @@ import torch
 from rich.console import Console
 
 from ai.api import study
-from ai.api.training import plan_runs
+from ai.api.plans import TrainOptions, open_run, planned_runs
+from ai.api.training import train_run
 from ai.core.weights import load_weights
 from ai.dqn.model import load_model
-from ai.dqn.trainer import DqvTrainer
+from ai.evaluation.config import EvalConfig
+from ai.registry.methods import METHODS
 from ai.training import loop
 from ai.training.run_folder import RunFolder
+from tests.helpers import run_process
+from tilegame.cli.console import quoted
 from tilegame.cli.reports.dashboard import Dashboard
 
 pytestmark = pytest.mark.usefixtures("short_final_test")
@@ -21,14 +27,14 @@ SMALL = "--batch", 32, "--games", 16, "--buffer", 128
 
 
 def at_step(monkeypatch, when, do):
-    step = loop.Training._step
+    step = loop.Run._step
 
     def hooked(self):
         if self.progress.steps == when:
-            do(self.trainer)
+            do(self.learner)
         step(self)
 
-    monkeypatch.setattr(loop.Training, "_step", hooked)
+    monkeypatch.setattr(loop.Run, "_step", hooked)
 
 
 def model_bytes(folder):
@@ -58,7 +64,7 @@ def test_only_a_run_without_out_becomes_the_dqn(cli, home, dqn_means):
     assert "heuristic" in ran.out and "now means this run" in ran.out and "100%" in ran.out
     first, last = sorted((home / "runs").iterdir())
     files = "settings.json metrics.csv curve.png model.safetensors checkpoint.safetensors"
-    assert {path.name for path in last.iterdir()} == set(files.split())
+    assert {path.name for path in last.glob("[!.]*")} == set(files.split())
     assert {"td_error", "ranking_loss", "mean_q", "game_length", "moves"} < metrics(last)[0].keys()
     assert "already finished" in cli("train", "--resume", first).out
     assert dqn_means() == f"your run {last.name}"
@@ -80,6 +86,8 @@ def test_only_a_run_without_out_becomes_the_dqn(cli, home, dqn_means):
     [
         (("--steps", 24, *SMALL), 13),
         (("--method", "textbook", "--hidden", 9, 8, 7, "--steps", 44, *SMALL), 23),
+        (("--method", "afterstate", "--steps", 24, *SMALL), 13),
+        (("--mode", "duel", "--steps", 8, *SMALL), 5),
         (("--agent", "planner", "--steps", 3), 0),
         (("--agent", "duel", "--steps", 3), 1),
         (("--agent", "coach", "--steps", 3), 1),
@@ -89,7 +97,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, monkeypatch, options, st
     assert cli("train", *options, "--seed", 4, "--out", "whole").status == 0
     at_step(monkeypatch, stop, lambda _: signal.raise_signal(signal.SIGINT))
     stopped = cli("train", *options, "--seed", 4, "--out", "in parts")
-    assert stopped.status == 130 and "--resume 'in parts'" in stopped.out
+    assert stopped.status == 130 and f"--resume {quoted('in parts')}" in stopped.out
     assert "leave out --seed" in cli("train", "--resume", "in parts", "--seed", 5).err
     assert cli("train", "--resume", "in parts").status == 0
     assert model_bytes("in parts") == model_bytes("whole")
@@ -142,11 +150,13 @@ def test_training_goes_on_while_the_metrics_cannot_be_replaced(cli, monkeypatch)
 
     monkeypatch.setattr(Path, "replace", refuse)
     ran = cli("train", "--steps", 3, *SMALL, "--out", "run")
-    assert ran.status == 0 and "metrics-final.csv" in ran.out and not list(Path("run").glob(".*"))
+    assert (
+        ran.status == 0 and "metrics-final.csv" in ran.out and not list(Path("run").glob("*.part"))
+    )
 
 
 def test_a_loss_that_is_not_finite_ends_the_run_and_keeps_a_good_model(cli, monkeypatch):
-    at_step(monkeypatch, 5, lambda t: t.learner.network.layers[-1].bias.data.fill_(torch.nan))
+    at_step(monkeypatch, 5, lambda t: t.network.layers[-1].bias.data.fill_(torch.nan))
     ran = cli("train", "--steps", 20, *SMALL, "--out", "run")
     assert ran.status == 1 and "stopped being finite at step 6" in ran.err
     assert load_model(Path("run/model.safetensors")).finite
@@ -173,28 +183,29 @@ def test_runs_are_trained_further_and_compared(cli):
     assert further["mean"] == alone["mean"] and f"{alone['mean']:.1f}" in cli(*arguments).out
 
 
-def test_the_dashboard_shows_the_run():
-    run = plan_runs(out="run", given={"steps": 5, "batch": 32, "games": 16, "buffer": 128})[0]()
+@pytest.mark.parametrize(
+    ("mode", "words"),
+    [
+        ("solo", ["greedy 6", "playing now", "TD error", "ranking loss", "mean Q", "moves a game"]),
+        ("duel", ["Duel rating", "level5 1,636", "playing itself"]),
+    ],
+)
+def test_the_dashboard_shows_the_run(mode, words, monkeypatch):
+    monkeypatch.setitem(METHODS, "dqv", METHODS["dqv"]._replace(validation=EvalConfig(games=400)))
+    small = {"steps": 5, "seed": 1, "batch": 32, "games": 16, "buffer": 128}
     console = Console(file=io.StringIO(), force_terminal=True, width=80, height=24, no_color=True)
-    with Dashboard(run.training, run.method, {"greedy": 650}, console).live():
-        run.train()
-    assert isinstance(run.trainer, DqvTrainer)
-    for words in (
-        "greedy 650",
-        "playing now",
-        "TD error",
-        "ranking loss",
-        "mean Q",
-        "moves a game",
-        "100%",
-    ):
-        assert words in console.file.getvalue()
+    with planned_runs(TrainOptions(mode=mode, out="run", settings=small)) as [plan]:
+        run = open_run(plan)
+        dashboard = Dashboard(plan, run, console)
+        with dashboard.live():
+            train_run(plan, run, dashboard.on_check)
+    assert [each for each in [*words, "100%"] if each not in console.file.getvalue()] == []
 
 
 def test_each_row_of_the_study_changes_one_thing_and_that_changes_the_network():
     assert all(len(variant.changes) <= 1 for variant in study.VARIANTS.values())
     learners = [v for v in study.VARIANTS.values() if v.method in ("dqv", "textbook")]
-    agents = (study._trained(variant, 12, 1)[0] for variant in learners)
+    agents = (study.trained_agent(variant, 12, 1)[0] for variant in learners)
     assert len({agent._model.arrays["layers.0.weight"].tobytes() for agent in agents}) == len(
         learners
     )
@@ -223,3 +234,61 @@ def test_a_run_that_fails_before_its_first_step_leaves_its_folder_free(cli):
     options = "train", "--method", "textbook", "--steps", 3, *SMALL, "--out", "run"
     assert "ZeroDivisionError" in cli(*options, "--reward", "faulty:reward").err
     assert cli(*options).status == 0
+
+
+def test_a_run_that_is_training_is_listed_so_and_cannot_be_resumed(cli, monkeypatch):
+    seen = []
+
+    def look(_):
+        seen.append(run_process("train", "--resume", "pair/seed-2"))
+        seen.append(run_process("runs", "--json"))
+
+    at_step(monkeypatch, 2, lambda learner: seen or look(learner))
+    cli("train", "--steps", 4, "--seeds", 2, "--seed", 1, *SMALL, "--out", "pair")
+    assert seen[0].returncode == 1 and "is still training" in seen[0].stderr
+    assert [run["running"] for run in json.loads(seen[1].stdout)] == [True, True]
+    assert [run["running"] for run in cli("runs", "--json").json] == [False, False]
+
+
+def test_a_new_run_in_a_deleted_runs_folder_is_not_the_dqn(cli, dqn_means):
+    options = "train", "--steps", 2, *SMALL, "--out", "small"
+    cli(*options)
+    cli("runs", "use", "small")
+    shutil.rmtree("small")
+    cli(*options)
+    assert dqn_means() == "shipped model"
+
+
+def test_compare_leaves_out_an_interrupted_seed_and_says_so(cli, monkeypatch):
+    def stop_the_third(learner):
+        if learner.settings.seed == 3:
+            signal.raise_signal(signal.SIGINT)
+
+    at_step(monkeypatch, 2, stop_the_third)
+    cli("train", "--steps", 5, "--seeds", 3, "--seed", 1, *SMALL, "--out", "three")
+    [row] = cli("runs", "compare", "three", "--games", 9, "--json").json
+    assert len(row["means"]) == 2 and row["ci95"][0] < min(row["means"])
+    assert "left out as unfinished: seed-3" in cli("runs", "compare", "three", "--games", 9).out
+
+
+def test_a_run_is_an_agent_unless_a_built_in_one_has_its_name(cli):
+    for name in ("mine", "greedy"):
+        cli("train", "--method", "afterstate", "--steps", 3, *SMALL, "--out", name)
+
+    def points(*options):
+        return cli("eval", *options, "--games", 3, "--json").json[0]["points"]
+
+    assert points("--agent", "mine") == points("--agent", "afterstate", "--model", "mine")
+    assert points("--agent", "greedy") > 2 * points("--agent", "./greedy")
+    [result] = cli(
+        "eval", "--agent", "bandit", "--arms", "mine,random", "--games", 2, "--json"
+    ).json
+    assert list(result["pulls"]) == ["mine", "random"]
+
+
+def test_a_duel_run_ends_with_its_rating_and_the_command_that_plays_it(cli):
+    ran = cli("train", "--mode", "duel", "--steps", 3, *SMALL, "--out", "rival")
+    rating = json.loads(Path("rival/ratings.json").read_text())["duel"]
+    assert f"{rating:,} +/- " in ran.out and ran.out.endswith("tilegame duel --vs rival\n")
+    assert "only in --mode duel" in cli("eval", "--agent", "rival").err
+    assert cli("runs", "compare", "rival", "--json").json[0]["mode"] == "duel"

@@ -8,7 +8,6 @@ from tests.helpers import position
 from tilegame.modes import daily
 from tilegame.modes.daily import streak
 from tilegame.modes.puzzle import Puzzle, solution
-from tilegame.modes.rating import Standing, expected_score, fit_ratings
 from tilegame.modes.solo import Solo
 from tilegame.modes.timed import Timed
 
@@ -70,8 +69,3 @@ def test_a_puzzle_knows_at_once_that_it_can_no_longer_be_solved():
     for move in solution(puzzle.position()):
         puzzle.play(move)
     assert puzzle.outcome == "win"
-
-
-def test_fitted_ratings_predict_the_results():
-    ratings = fit_ratings({("a", "b"): Standing(250, 0, 750), ("b", "a"): Standing(750, 0, 250)})
-    assert expected_score(ratings["b"], ratings["a"]) == pytest.approx(0.75, abs=0.001)

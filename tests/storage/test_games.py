@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from ai.registry.levels import RATINGS
+from ai.levels import RATINGS
 from tests.helpers import played, position
 from tilegame.errors import TilegameError
 from tilegame.modes.daily import Daily

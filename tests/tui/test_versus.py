@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+import ai
 from tests.helpers import played
 from tests.tui.driving import opened
 from tilegame.engine.position import Move
@@ -97,3 +100,16 @@ async def test_continuing_a_duel_as_the_opponents_piece_lands_keeps_it_one_game(
         await player.until(lambda: len(duel.game.actions) == 4)
         [entry] = player.ask(lambda games: stats.history(games, 9))
         assert player.app.session is duel and entry.moves == 4 and not entry.assisted
+
+
+@pytest.mark.needs_torch
+async def test_a_finished_run_is_in_the_picker_with_its_rating_and_can_be_played():
+    ai.train(mode="duel", steps=2, out="rival")
+    async with opened() as player:
+        await player.press("m")
+        await player.choose("Duel")
+        await player.until(lambda: re.search(r"your run +[\d,]+  rival", player.text))
+        await player.choose("your run")
+        await player.press("enter")
+        await player.until(lambda: len(player.game.actions) == 2)
+        assert player.app.session.title == "Duel vs afterstate (rival)"

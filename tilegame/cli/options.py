@@ -1,23 +1,22 @@
 """Options and checks that several commands share."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from ai.agent import Agent
 from ai.bandit.policies import POLICY_NAMES
-from ai.evaluation.config import Mode
-from ai.registry.agents import AGENTS, DEFAULT_ARMS, AgentOptions, agent_name, build_agent
-from ai.registry.levels import LEVELS
+from ai.levels import LEVELS
+from ai.registry.agents import AGENTS, DEFAULT_ARMS, AgentOptions, is_built_in, share_models
 from tilegame.engine.rng import MAX_SEED
 from tilegame.errors import OptionError, check_range
 
 AGENT_LIST = f"{', '.join(name for name in AGENTS if name not in LEVELS)}, level1 to level8"
 
 AgentNames = Annotated[
-    list[str], Parameter(help=f"One of {AGENT_LIST}, or your own as module:Class. Repeat for more.")
+    list[str],
+    Parameter(help=f"One of {AGENT_LIST}; a run; or your own as module:Class. Repeat for more."),
 ]
 Models = Annotated[
     list[str] | None,
@@ -57,36 +56,20 @@ def listed(text: str) -> list[str]:
     return text.replace(",", " ").replace(";", " ").split()
 
 
-def build_agents(
+def agent_options(
     typed: Sequence[str],
     models: Sequence[str] | None,
     bandit: BanditOptions | None,
-    mode: Mode = "solo",
-    rounds: int | None = None,
-) -> list[Agent]:
-    names = [agent_name(name) for name in typed]
+    usual: AgentOptions,
+) -> list[tuple[str, AgentOptions]]:
+    """Each agent's name, with the options that are for it."""
     settings = {k: v for k, v in asdict(bandit or BanditOptions()).items() if v is not None}
-    if settings and "bandit" not in names:
+    if settings and "bandit" not in map(is_built_in, typed):
         raise OptionError(f"`{next(iter(settings))}` is for `agent` bandit")
     if "arms" in settings:
         settings["arms"] = listed(settings["arms"])
-    given = _models_for(names, models or [])
+    given = share_models(typed, models or [], usual.move_time)
     return [
-        build_agent(name, AgentOptions(given.get(number), mode, rounds, **settings))
-        for number, name in enumerate(names)
+        (name, replace(usual, model=given.get(place), **settings))
+        for place, name in enumerate(typed)
     ]
-
-
-def _models_for(names: Sequence[str], models: Sequence[str]) -> dict[int, str]:
-    """Models go in order to the agents that need them most: first dqn and planner."""
-    takers = [n for n, name in enumerate(names) if name in ("dqn", "planner")]
-    others = [n for n, name in enumerate(names) if n not in takers and name not in AGENTS]
-    others += [n for n, name in enumerate(names) if n not in takers and _takes_model(name)]
-    takers = sorted(takers + others[: max(0, len(models) - len(takers))])
-    if len(models) > len(takers):
-        raise OptionError("each `model` needs an `agent` that takes one, such as dqn or planner")
-    return dict(zip(takers, models, strict=False))
-
-
-def _takes_model(name: str) -> bool:
-    return name in AGENTS and AGENTS[name].has_model

@@ -25,6 +25,7 @@ from tilegame.engine.pieces import BY_ID, Piece, piece_named
 from tilegame.engine.rules import ACTIONS, SLOTS
 from tilegame.errors import IllegalMoveError, TilegameError, excerpt
 from tilegame.io.board_text import read_rows
+from tilegame.io.svg import Hand, draw_svg
 
 
 class Move(NamedTuple):
@@ -76,6 +77,10 @@ def pieces_of(hand: int) -> tuple[Piece | None, ...]:
     return tuple(BY_ID[rules.piece_in(hand, slot)] for slot in range(SLOTS))
 
 
+def svg_hand(caption: str, hand: int) -> Hand:
+    return Hand(caption, [piece.cells if piece else () for piece in pieces_of(hand)])
+
+
 def check_no_full_line(board: Bitboard) -> None:
     for kind, bits in (("row", row_bits), ("column", column_bits)):
         for line in range(SIZE):
@@ -113,6 +118,13 @@ class Position(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<Position {'/'.join(self.rows)} {list(self.pieces)} score={self.score}>"
+
+    def _repr_svg_(self) -> str:
+        """For a notebook."""
+        hands = [svg_hand(f"Score {self.score:,}", self.hand)]
+        if self.opponent_hand or self.opponent_score:
+            hands.append(svg_hand(f"Opponent {self.opponent_score:,}", self.opponent_hand))
+        return draw_svg(self.rows, hands, f"Round {self.round:,}")
 
     @property
     def pieces(self) -> tuple[Piece | None, ...]:

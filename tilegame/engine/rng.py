@@ -10,7 +10,7 @@ from tilegame.jit.markers import jitable, wrapping_product
 MAX_SEED = (1 << 63) - 1
 
 # Separate streams, so that no training game is ever an evaluation game.
-_SERIES, _AGENT, TRAINING, VALIDATION, FINAL_TEST, DAILY, REDRAW, PUZZLE = range(-1, -9, -1)
+_SERIES, _AGENT, TRAINING, VALIDATION, FINAL_TEST, DAILY, REDRAW, PUZZLE, PILOT = range(-1, -10, -1)
 
 
 @jitable

@@ -23,7 +23,16 @@ numba.config.DISABLE_JIT = False
 
 def kernel(function: Function) -> Function:
     """Compile a function on its first call. It runs without the GIL and may not allocate."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    return _compiled(function, fastmath=False)
+
+
+def vector_kernel(function: Function) -> Function:
+    """A kernel whose sums may be taken in any order, so that they use vector instructions."""
+    return _compiled(function, fastmath={"reassoc", "contract", "nsz", "nnan"})
+
+
+def _compiled(function: Function, fastmath: bool | set[str]) -> Function:
+    dispatcher = numba.njit(nogil=True, fastmath=fastmath, **_OPTIONS)(function)
     enable_cache(dispatcher, function)
     return cast(Function, dispatcher)
 

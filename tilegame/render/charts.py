@@ -58,48 +58,77 @@ class Curve(NamedTuple):
     """The character to draw with, where curves must be told apart. Without one, fine dots."""
 
 
+class Scale(NamedTuple):
+    """A vertical axis."""
+
+    low: float
+    high: float
+    log: bool = False
+    number_format: str = ",.0f"
+
+    def widened(self) -> "Scale":
+        """So that its ends are not one value."""
+        if self.log:
+            return self._replace(high=max(self.high, 2 * self.low))
+        return self if self.high > self.low else self._replace(high=self.low + 1)
+
+    def share(self, value: float) -> float:
+        """How far up a value lies, from 0 to 1."""
+        value = max(self.low, min(value, self.high))
+        if self.log:
+            return math.log(value / self.low, self.high / self.low)
+        return (value - self.low) / (self.high - self.low)
+
+    @property
+    def middle(self) -> float:
+        return math.sqrt(self.low * self.high) if self.log else (self.low + self.high) / 2
+
+    def label(self, value: float) -> str:
+        return f"{value:{self.number_format}}"
+
+
 def draw_plot(
     curves: Sequence[Curve],
     size: tuple[int, int],
-    limits: tuple[float, float],
+    x_limit: float,
+    scale: Scale,
     style: RenderStyle,
     levels: Mapping[str, float] | None = None,
-    number_format: str = ",.0f",
-    floor: float = 0,
 ) -> Lines:
-    """Curves up to `limits`, over named lines. The scale is logarithmic if it has a `floor`."""
-    columns, rows = size[0] - _AXIS_WIDTH, size[1] - 1
-    x_limit, y_limit = (limit or 1 for limit in limits)
-    y_limit = max(y_limit, 2 * floor)
+    """Curves over named horizontal lines."""
+    scale = scale.widened()
+    ticks = {0: scale.high, size[1] - 2: scale.low}
+    if size[1] > 7:
+        ticks[(size[1] - 2) // 2] = scale.middle
+    axis_width = max(_AXIS_WIDTH, *(len(scale.label(tick)) + 2 for tick in ticks.values()))
+    columns = max(1, size[0] - axis_width)
+    rows = max(1, size[1] - 1)
     grid = [[gap(1)] * columns for _ in range(rows)]
 
     def dot_row(y: float) -> int:
-        share = math.log(max(y, floor) / floor, y_limit / floor) if floor else y / y_limit
-        return round((1 - max(0, min(1, share))) * (4 * rows - 1))
+        return round((1 - scale.share(y)) * (4 * rows - 1))
 
     named: dict[int, list[str]] = {}
     for name, level in (levels or {}).items():
-        label = f"{'↑ ' * (level > y_limit)}{name} {level:{number_format}}"
-        named.setdefault(dot_row(level) // 4, []).append(label)
+        arrow = "↑ " if level > scale.high else ""
+        named.setdefault(dot_row(level) // 4, []).append(f"{arrow}{name} {scale.label(level)}")
     for row, names in named.items():
         label = f" {', '.join(names)}".rjust(columns, "╌")[-columns:]
         grid[row] = [styled(mark, style.faint if mark == "╌" else style.muted) for mark in label]
 
     for curve in curves:
         dots: dict[tuple[int, int], int] = {}
-        for x, y in _trace(curve, x_limit, 2 * columns):
-            (row, down), (column, across) = divmod(dot_row(y), 4), divmod(x, 2)
+        for x, y in _trace(curve, x_limit or 1, 2 * columns):
+            row, down = divmod(dot_row(y), 4)
+            column, across = divmod(x, 2)
             dots[row, column] = dots.get((row, column), 0) | _BRAILLE_DOTS[down][across]
         for (row, column), bits in dots.items():
             grid[row][column] = styled(curve.mark or chr(0x2800 + bits), curve.colour)
 
-    middle = math.sqrt(floor * y_limit) if floor else y_limit / 2
-    ticks = {(rows - 1) // 2: middle} if rows > 6 else {}
-    ticks |= {0: y_limit, rows - 1: floor}
     lines = []
     for row, line in enumerate(grid):
-        tick = f"{ticks[row]:{number_format}} ┤" if row in ticks else "│"
-        lines.append([styled(tick.rjust(_AXIS_WIDTH), style.muted), *line])
+        tick = f"{scale.label(ticks[row])} ┤" if row in ticks else "│"
+        lines.append([styled(tick.rjust(axis_width), style.muted), *line])
     return [*lines, [styled(("└" + "─" * columns).rjust(size[0]), style.muted)]]
 
 

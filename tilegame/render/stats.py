@@ -4,7 +4,7 @@ import calendar
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from ai.registry.levels import LEVELS, RATINGS
+from ai.levels import LEVELS, RATINGS
 from tilegame.engine.notation import counted
 from tilegame.modes.rating import Standing
 from tilegame.render.charts import draw_bars

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ai.registry.levels import RATED_RANKINGS, RATINGS, even_match
+from ai.levels import RATED_RANKINGS, RATINGS, even_match
 from tilegame.modes.daily import Daily
 from tilegame.modes.rating import FIRST_RATING, Standing, rating_after
 from tilegame.modes.session import Session

@@ -13,7 +13,7 @@ from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import Settings, load_settings, save_settings, settings_path
 from tilegame.storage.write_queue import Write, WriteQueue
 from tilegame.tui.keymap import Keymap
-from tilegame.tui.messages import SettingsChanged
+from tilegame.tui.messages import ErrorRaised, SettingsChanged
 from tilegame.tui.theme import style_for
 
 _LOCK_SECONDS = 0.4
@@ -49,6 +49,9 @@ class Context:
     def deal(self) -> Deal:
         """For new games: that of the command line, until the setting is changed."""
         return self._deal or self.settings.deal
+
+    def show_error(self, error: TilegameError) -> None:
+        self.post(ErrorRaised(error))
 
     def change(self, name: str, value: Any) -> None:
         self._adopt(replace(self.settings, **{name: value}))

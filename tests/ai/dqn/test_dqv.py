@@ -7,12 +7,13 @@ from ai.core.observation import PIECE_CODES
 from ai.core.weights import shipped_model
 from ai.dqn.agent import DqnAgent
 from ai.dqn.canonical import Canonicalisation, canonicalise
+from ai.dqn.dqv import DqvLearner
 from ai.dqn.experience import ReplayBuffer, encode
 from ai.dqn.model import layers_of, load_model
 from ai.dqn.settings import DqvSettings
-from ai.dqn.trainer import DqvTrainer
 from ai.planner.ntuple import look_up
-from tests.helpers import played
+from ai.training.loop import new_learner
+from tests.helpers import learn, played
 from tilegame.engine.position import Position
 from tilegame.engine.rules import pack_hand, piece_in
 from tilegame.engine.symmetry import transform_board, transform_piece
@@ -20,11 +21,9 @@ from tilegame.engine.symmetry import transform_board, transform_piece
 PLAIN = {"sort_hand": False, "turn_board": False, "elbow_top_left": False}
 
 
-def trainer(**changes):
-    torch.set_num_threads(1)
-    return DqvTrainer(
-        DqvSettings(**{"seed": 1, "batch": 128, "games": 64, "buffer": 8_192} | changes)
-    )
+def dqv(**changes):
+    small = {"seed": 1, "batch": 128, "games": 64, "buffer": 8_192}
+    return new_learner(DqvLearner, DqvSettings(**small | changes))
 
 
 def packed(*positions):
@@ -49,12 +48,12 @@ def test_all_pieces_and_the_empty_slot_encode_differently():
 
 @pytest.mark.parametrize("changes", [{}, PLAIN, {"hidden": (40, 200, 7), "activation": "relu"}])
 def test_the_agent_computes_what_torch_does(positions, changes):
-    made = trainer(**changes)
-    agent, view = DqnAgent(made.model()), made.learner.view
+    made = dqv(**changes)
+    agent, view = DqnAgent(made.model()), made.view
     for real in positions:
         seen = Position(*canonicalise(view, real.board, real.hand)[:2])
         cells, pieces, legal = map(torch.from_numpy, encode(packed(seen), view))
-        best = made.learner.network(cells, pieces)[legal > 0].max().item()
+        best = made.network(cells, pieces)[legal > 0].max().item()
         values = agent.q_values(real)
         assert values[agent.choose(real)] == pytest.approx(best, abs=1e-3)
         assert list(values) == real.legal_moves()
@@ -72,7 +71,7 @@ def test_turned_and_reordered_positions_look_alike(positions):
 
 
 def test_the_critic_starts_from_nothing_and_gives_every_legal_moves_target(positions):
-    learner, start = trainer(**PLAIN, size_credit=2).learner, positions[20]
+    learner, start = dqv(**PLAIN, size_credit=2), positions[20]
     assert not learner.critic.table.any()
     learner.critic.learn(2_000, 0, seed=1)
     expected, table = np.zeros(300), learner.critic.table
@@ -84,7 +83,7 @@ def test_the_critic_starts_from_nothing_and_gives_every_legal_moves_target(posit
 
 
 def test_exploration_tries_every_legal_move_and_no_other(positions):
-    learner, start = trainer(**PLAIN).learner, positions[-4]
+    learner, start = dqv(**PLAIN), positions[-4]
     learner.games.positions = packed(*[start] * 2_000)
     tried = learner.epsilon_greedy(1.0, np.random.default_rng(1))
     assert set(tried) == {move.action for move in start.legal_moves()}
@@ -99,8 +98,7 @@ def test_the_buffer_keeps_the_newest_positions():
 
 
 def test_a_short_run_learns():
-    made = trainer()
+    made = dqv()
     untrained = ai.evaluate(DqnAgent(made.model()), 300).mean
-    for step in range(700):
-        made.step(step, step / 700)
+    learn(made, 700)
     assert ai.evaluate(DqnAgent(made.model()), 300).mean > max(400, 2 * untrained)

@@ -6,21 +6,20 @@ import torch
 import ai
 from ai.dqn.agent import DqnAgent
 from ai.dqn.settings import TextbookSettings
-from ai.dqn.textbook import ReplayBuffer, Transition
-from ai.dqn.trainer import TextbookTrainer
-from tests.helpers import played
+from ai.dqn.textbook import ReplayBuffer, TextbookLearner, Transition
+from ai.training.loop import new_learner
+from tests.helpers import learn, played
 
 
-def trainer(**changes):
-    torch.set_num_threads(1)
-    return TextbookTrainer(TextbookSettings(seed=1, **changes))
+def textbook(**changes):
+    return new_learner(TextbookLearner, TextbookSettings(seed=1, **changes))
 
 
 @pytest.mark.parametrize(
     ("mask", "double", "future"), [(True, False, 3), (False, False, 50), (True, True, 2)]
 )
 def test_the_target_bootstraps_as_asked_and_not_past_a_loss(mask, double, future):
-    learner = trainer(gamma=0.5, n_step=2, mask_target=mask, double=double).learner
+    learner = textbook(gamma=0.5, n_step=2, mask_target=mask, double=double)
     with torch.no_grad():
         for network, biases in ((learner.network, [9, 0, 0]), (learner.target_network, [2, 3, 50])):
             network[-1].weight.zero_()
@@ -41,22 +40,23 @@ def test_n_step_returns_stop_at_the_end_of_a_game():
 
 
 def test_its_model_plays_as_its_network_does():
-    made, start = trainer(hidden=(30,)), played("greedy", 1, 10).position
-    q = made.learner.network(torch.from_numpy(ai.observation(start)))
+    made, start = textbook(hidden=(30,)), played("greedy", 1, 10).position
+    q = made.network(torch.from_numpy(ai.observation(start)))
     for move, value in DqnAgent(made.model()).q_values(start).items():
         assert value == pytest.approx(q[move.action].item(), abs=1e-5)
 
 
-def test_a_reward_of_ones_own():
-    Path("rewards.py").write_text("def filled(step): return 7")
-    learner = trainer(reward="rewards:filled").learner
-    learner.update(0, 0, 0)
-    assert learner.buffer.rewards[0].unique().tolist() == [7]
+def test_every_reward_is_scaled_alike():
+    Path("rewards.py").write_text("def points(step): return step.points")
+    learners = [textbook(reward=r) for r in ("points", "rewards:points", lambda step: step.points)]
+    for learner in learners:
+        learner.update(0, 0, 0)
+    built_in, *others = (learner.buffer.rewards[0].tolist() for learner in learners)
+    assert others == [built_in] * 2 and max(built_in) == pytest.approx(0.9)
 
 
 def test_a_short_run_learns():
-    made = trainer(reward="tidiness", gamma=0.5, n_step=1)
+    made = textbook(reward="tidiness", reward_scale=1, gamma=0.5, n_step=1)
     untrained = ai.evaluate(DqnAgent(made.model()), 500).mean
-    for step in range(1_500):
-        made.step(step, step / 1_500)
+    learn(made, 1_500)
     assert ai.evaluate(DqnAgent(made.model()), 500).mean > 1.4 * untrained

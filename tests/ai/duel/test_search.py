@@ -4,7 +4,7 @@ import pytest
 
 import ai
 from ai.duel.agent import PlainAlphaBeta
-from ai.registry.levels import LEVELS, RATINGS
+from ai.levels import LEVELS, RATINGS
 from tests import referee
 from tests.helpers import duelled, hand, position, random_rows
 

@@ -118,3 +118,13 @@ def test_it_starts_from_a_given_position_with_the_shaped_reward_and_draws_it():
     assert list(map(str, start.pieces)) == ["h2", "dot", "None"]
     assert env.step(8)[1] == pytest.approx(tidiness_reward(start.board, start.piece(0).id, (0, 0)))
     assert before.dtype == np.uint8 and before.shape[2] == 3 and (before != env.render()).any()
+
+
+def test_call_and_get_attr_reach_each_game():
+    ours = gymnasium.make_vec("ai.env:tilegame/TenTen-v0", 3)
+    theirs = gymnasium.make_vec("ai.env:tilegame/TenTen-v0", 3, vectorization_mode="sync")
+    for envs in (ours, theirs):
+        envs.reset(seed=4)
+        envs.step(np.zeros(3, np.int64))
+    assert ours.get_attr("position") == theirs.get_attr("position")
+    np.testing.assert_array_equal(ours.call("action_masks"), theirs.call("action_masks"))

@@ -2,7 +2,7 @@ import pytest
 
 from ai.training import loop, runs
 from ai.training.run_folder import RunFolder
-from ai.training.settings import RunSettings
+from ai.training.settings import Settings
 
 
 def test_time_stopped_or_asleep_does_not_count(monkeypatch):
@@ -18,7 +18,7 @@ def test_time_stopped_or_asleep_does_not_count(monkeypatch):
 
 def test_runs_in_folders_of_one_name_get_different_labels(tmp_path):
     for parent in ("a", "b"):
-        RunFolder(tmp_path / parent / "run").save_settings("dqn", "dqv", RunSettings())
+        RunFolder(tmp_path / parent / "run").save_settings("dqn", "dqv", Settings())
         runs.remember_run(tmp_path / parent / "run")
     paths = [run.path for run in runs.known_runs()]
     assert sorted(runs.run_label(path, paths) for path in paths) == ["a/run", "b/run"]

@@ -73,7 +73,7 @@ def bandit(
 
     from ai.bandit.testbed import run_testbed
     from tilegame.cli.reports import bandit as report
-    from tilegame.cli.reports.plots import image_format
+    from tilegame.io.plots import image_format
 
     if csv:
         check_not_folder(csv)

@@ -1,9 +1,10 @@
 import sys
 from pathlib import Path
 
-from ai.evaluation.config import Mode, checked_config, thread_count
+from ai.evaluation.config import Mode, check_move_time, checked_config, thread_count
+from ai.registry.agents import AgentOptions
 from tilegame.cli.console import output_to_stderr, print_json, progress_bar
-from tilegame.cli.options import AgentNames, BanditOptions, Json, Models, Threads, build_agents
+from tilegame.cli.options import AgentNames, BanditOptions, Json, Models, Threads, agent_options
 from tilegame.engine.deal import Deal
 from tilegame.errors import TilegameError
 
@@ -15,6 +16,7 @@ def evaluate(
     games: int | None = None,
     rounds: int | None = None,
     max_rounds: int | None = None,
+    move_time: float | None = None,
     model: Models = None,
     seed: int = 0,
     deal: Deal = "classic",
@@ -30,7 +32,8 @@ def evaluate(
     Parameters
     ----------
     mode
-        In a match or a duel, each agent meets each of the others.
+        In a match or a duel, each agent meets each of the others, and gets a rating on the
+        levels' scale. One agent alone meets the levels near its strength.
     games
         How many games each agent, or each pair, plays; 1,000 by default.
     rounds
@@ -39,6 +42,9 @@ def evaluate(
     max_rounds
         With --games, stop a game after this many rounds, which makes the mean a lower bound. By
         default 300,000, and for the planner 2,000, or more if there are under 100 games.
+    move_time
+        Seconds for a move. Each agent of your own then plays in a process of its own, and forfeits
+        a game in which it takes longer.
     seed
         Fixes the hands of every game.
     deal
@@ -51,18 +57,22 @@ def evaluate(
         Show where each agent places its pieces.
     """
     config = checked_config(mode, games, rounds, max_rounds, seed, deal, scores)
-    workers, comparison, interruption = thread_count(threads), None, None
+    check_move_time(move_time)
+    workers = thread_count(threads)
+    comparison = None
+    interruption = None
     unit = "rounds" if config.rounds else "games"
     try:
         with output_to_stderr(), progress_bar(config.rounds or config.games or 0, unit) as report:
             report("getting ready", 0)
 
-            from ai.evaluation.comparison import Comparison
+            from ai.api.evaluation import entrant, new_contest
 
             length = None if mode == "solo" else config.max_rounds
-            comparison = Comparison(
-                build_agents(agent, model, bandit, mode, length), config, record
-            )
+            usual = AgentOptions(mode=mode, rounds=length, move_time=move_time)
+            named = agent_options(agent, model, bandit, usual)
+            agents = [entrant(name, options) for name, options in named]
+            comparison = new_contest(agents, config, record)
             comparison.run(workers, report)
     except KeyboardInterrupt as stop:
         interruption = stop

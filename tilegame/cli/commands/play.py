@@ -1,4 +1,4 @@
-from ai.registry.agents import AGENTS, AgentOptions, agent_name, build_agent
+from ai.registry.agents import AGENTS, AgentOptions, build_agent, look_up
 from ai.training.runs import chosen_model
 from tilegame.cli.console import waiting
 from tilegame.cli.options import check_seed
@@ -29,7 +29,7 @@ def play(
     Parameters
     ----------
     vs
-        Play a match against level1 to level8, another agent, or your own as module:Class.
+        Play a match against level1 to level8, another agent, a run, or module:Class.
     model
         The opponent's run or model file. By default it uses the shipped one.
     rounds
@@ -82,7 +82,7 @@ def duel(
     Parameters
     ----------
     vs
-        level1 to level8, human, another agent, or your own as module:Class. By default, the level
+        level1 to level8, human, another agent, a run, or module:Class. By default, the level
         nearest your rating.
     model
         The opponent's run or model file. By default it uses the shipped one.
@@ -111,11 +111,15 @@ def duel(
 
 
 def _opponent(typed: str, options: AgentOptions) -> Opponent:
-    name, model = agent_name(typed), options.model and str(options.model)
-    if model or name not in AGENTS:
+    name, run = look_up(typed)
+    model = options.model and str(options.model)
+    if run or model or name not in AGENTS:
         with waiting("Loading the opponent"):
-            build_agent(name, options)  # a mistake is easier to read here than on the game's screen
-    if model and name in AGENTS:
+            build_agent(typed, options)  # a mistake is easier to read here than on the screen
+    # The game may be resumed from another folder.
+    if run:
+        model = str(run.model.resolve())
+    elif model and name in AGENTS:
         chosen = chosen_model(model)
         model = chosen and str(chosen.path.resolve())
     return Opponent(name, model or None)

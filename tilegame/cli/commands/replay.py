@@ -7,7 +7,7 @@ from tilegame.cli.console import print_json, progress_bar, waiting
 from tilegame.cli.options import Json
 from tilegame.engine.duel import Duel
 from tilegame.errors import OptionError, TilegameError
-from tilegame.records import load_record
+from tilegame.records import read_record
 from tilegame.tui.launch import launch, require_terminal
 
 if TYPE_CHECKING:
@@ -58,9 +58,9 @@ def _load(file: Path | None, number: int | None, on_screen: bool) -> "tuple[Revi
     from tilegame.storage.games import SavedGames
 
     if file:
-        game = load_record(file)
+        game, seed = read_record(file)
         # The export of a game that is still in play has no seed.
-        return Review(game, in_play=game.dealer.seed is None), file.name
+        return Review(game, in_play=seed is None), file.name
     with closing(SavedGames()) as games:
         number = games.latest_id() if number is None else number
         if number is None:

@@ -1,11 +1,15 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cyclopts import App
 
 from ai.evaluation.config import MAX_SCORES
-from tilegame.cli.console import new_console, new_table, print_json, say, waiting
+from tilegame.cli.console import new_console, new_table, output_to_stderr, print_json, say, waiting
 from tilegame.cli.options import Json, check_seed
 from tilegame.errors import check_range
+
+if TYPE_CHECKING:
+    from ai.api.runs import RunSummary
 
 MAX_COMPARED = 26
 
@@ -26,7 +30,7 @@ def runs(*, as_json: Json = False) -> None:
                 f"{run.steps:,}",
                 f"{run.seconds / 60:.1f}",
                 "-" if run.score is None else f"{run.score:,.0f}",
-                "damaged" if run.problem else "finished" if run.finished else "unfinished",
+                _state(run),
             )
             for run in found
         )
@@ -37,6 +41,14 @@ def runs(*, as_json: Json = False) -> None:
     else:
         say("There are no runs yet. Make one with `tilegame train`.")
     _say_what_dqn_means()
+
+
+def _state(run: "RunSummary") -> str:
+    if run.running:
+        return "running"
+    if run.problem:
+        return "damaged"
+    return "finished" if run.finished else "unfinished"
 
 
 def _say_what_dqn_means() -> None:
@@ -62,7 +74,12 @@ def use(run: str, /) -> None:
 
 
 def compare(
-    *run: str, games: int = 500, seed: int = 0, image: Path | None = None, as_json: Json = False
+    *run: str,
+    agent: list[str] | None = None,
+    games: int | None = None,
+    seed: int = 0,
+    image: Path | None = None,
+    as_json: Json = False,
 ) -> None:
     """Show the settings that differ, the scores on the same hands, and the learning curves.
 
@@ -70,24 +87,26 @@ def compare(
     ----------
     run
         Names or folders of runs. A folder made by `--seeds` is one row.
+    agent
+        The class of a learner of your own, as module:Class. Repeat for more.
     games
-        How many games score each model.
+        How many games score each model: 500, or fewer for a method whose games take long.
     seed
         Fixes the hands of those games.
     image
         Draw the curves to this .png, .svg or .pdf file.
     """
-    from ai.api.runs import load_groups
+    from ai.api.run_groups import load_groups
     from tilegame.cli.reports import runs as report
-    from tilegame.cli.reports.plots import image_format, save_plot
+    from tilegame.io.plots import image_format, save_plot
 
     check_range("the number of runs", len(run), 1, MAX_COMPARED)
     check_range("`games`", games, 1, MAX_SCORES)
     check_seed(seed)
     if image:
         image_format(image)
-    with waiting("Playing each model"):
-        groups = load_groups(run, games, seed)
+    with output_to_stderr(), waiting("Playing each model"):
+        groups = load_groups(run, agent or [], games, seed)
     if as_json:
         print_json(report.as_list(groups))
     else:

@@ -20,7 +20,7 @@ def stats(*, last: int = 10, export: int | None = None, as_json: Json = False) -
     export
         Print the game with this number as a record.
     """
-    from ai.registry.levels import RATINGS
+    from ai.levels import RATINGS
     from tilegame.storage import stats as saved
     from tilegame.storage.games import SavedGames
 

@@ -78,7 +78,7 @@ def _save_scores(path: Path, results: Results) -> None:
 
 def _save_curves(path: Path, results: Results) -> None:
     from ai.api.study import GROUPS
-    from tilegame.cli.reports.plots import Panel, Series, save_plot
+    from tilegame.io.plots import Panel, Series, save_plot
 
     def mean_curve(name: str) -> Series:
         steps = list(results[name][0].curve)

@@ -1,7 +1,8 @@
 from typing import Literal
 
+from ai.registry.agents import AgentOptions, build_agent
 from tilegame.cli.console import waiting
-from tilegame.cli.options import AgentNames, BanditOptions, Models, build_agents, check_seed
+from tilegame.cli.options import AgentNames, BanditOptions, Models, agent_options, check_seed
 from tilegame.engine import duel
 from tilegame.engine.deal import Deal
 from tilegame.engine.rng import fresh_seed
@@ -43,7 +44,8 @@ def watch(
         raise OptionError("`rounds` is for `mode` duel")
     length = rounds or duel.DEFAULT_ROUNDS if mode == "duel" else None
     with waiting("Loading the agents"):
-        agents = build_agents(agent, model, bandit, mode, length)
+        named = agent_options(agent, model, bandit, AgentOptions(mode=mode, rounds=length))
+        agents = [build_agent(name, options) for name, options in named]
     require_terminal("watch", "; `tilegame eval` measures agents without one")
 
     from tilegame.tui.screens.watch import RaceScreen

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from ai.bandit.testbed import Outcome
 from tilegame.cli.console import new_console, new_table
-from tilegame.cli.reports.plots import Panel, Series, print_plot, save_plot
+from tilegame.cli.reports.plots import print_plot
 from tilegame.io.files import write_csv
+from tilegame.io.plots import Panel, Series, save_plot
 
 _PLOTS = (("regret", "Regret", ",.0f"), ("best_arm_rate", "Best-arm rate", ".0%"))
 

@@ -36,12 +36,22 @@ def _solo_table(results: Sequence[EvalResult]) -> Table:
 
 
 def _contest_table(results: Sequence[EvalResult]) -> Table:
-    keys = "wins", "ties", "losses", "rating"
-    rows = (
-        [r.label, *(f"{r[key]:,}" for key in keys), number(r.mean or 0), f"{r.seconds:.2f}"]
-        for r in results
-    )
-    return new_table(("agent", *keys, "mean", "seconds"), rows)
+    rows = []
+    for result in results:
+        record = [f"{result[key]:,}" for key in ("wins", "ties", "losses", "forfeits")]
+        mean = "-" if result.mean is None else number(result.mean)
+        rows.append([result.label, *record, _rating(result), mean, f"{result.seconds:.2f}"])
+    headings = "agent", "wins", "ties", "losses", "forfeits", "rating", "mean", "seconds"
+    return new_table(headings, rows)
+
+
+def _rating(result: EvalResult) -> str:
+    rating = result["rating"]
+    if rating is None:
+        return "-"
+    if result["rating_ci95"] is None:
+        return f"{rating:,}"
+    return f"{rating:,} +/- {result['rating_ci95'][1] - rating}"
 
 
 def print_report(results: Sequence[EvalResult], config: EvalConfig) -> None:
@@ -80,6 +90,10 @@ def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Ite
         yield f"its score less {other}'s, game by game, is {mean} (95%: {low} to {high})"
     if index and (against := details.get("against", {}).get(results[index - 1].label)):
         yield f"{Standing(**against)} against {results[index - 1].label}"
+    for level, record in details.get("against_levels", {}).items():
+        yield f"{Standing(**record)} against {level}"
+    if details.get("error") and not result.rounds:
+        yield "left out"
     if pulls := details.get("pulls"):
         yield "pulled " + ", ".join(f"{arm} {count:,}" for arm, count in pulls.items())
     if result.scores:

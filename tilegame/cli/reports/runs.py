@@ -1,57 +1,116 @@
 """Training runs side by side."""
 
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ai.api.runs import RunGroup, differing_settings
-from tilegame.cli.console import new_console, new_table
-from tilegame.cli.reports.evaluation import mean_and_interval, number
-from tilegame.cli.reports.plots import Panel, Series, print_plot
+from ai.api.run_groups import RunGroup, differing_settings
+from ai.evaluation.seeds import Gap, gap_between
+from tilegame.cli.console import new_console, new_table, say
+from tilegame.cli.reports.evaluation import number
+from tilegame.cli.reports.plots import print_plot
+from tilegame.engine.notation import in_words
+from tilegame.io.plots import Panel, Series
+
+_TITLES = {"solo": "Points on the same classic hands:", "duel": "Duel ratings on the same hands:"}
 
 
-def _means(group: RunGroup) -> list[float]:
-    return [result.points if result.mean is None else result.mean for result in group.results]
+def _reference(groups: Sequence[RunGroup], group: RunGroup) -> RunGroup:
+    """The first row that is measured as this one is."""
+    return next((each for each in groups if each.mode == group.mode and each.sample), group)
+
+
+def _gap(groups: Sequence[RunGroup], group: RunGroup) -> Gap | None:
+    first = _reference(groups, group)
+    if first is group or not (first.sample and group.sample):
+        return None
+    return gap_between(group.sample, first.sample)
 
 
 def as_list(groups: Sequence[RunGroup]) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": group.name,
-            "settings": {name: group.settings.get(name) for name in differing_settings(groups)},
-            "mean": fmean(_means(group)) if group.results else None,
-            "means": _means(group),
-            "curve": group.curve,
-        }
-        for group in groups
-    ]
+    rows = []
+    for group in groups:
+        sample = group.sample
+        gap = _gap(groups, group)
+        difference = None
+        if gap:
+            first = _reference(groups, group)
+            difference = {"from": first.name, **gap._asdict(), "is_real": gap.is_real}
+        rows.append(
+            {
+                "name": group.name,
+                "settings": {name: group.settings[name] for name in differing_settings(groups)},
+                "mode": group.mode,
+                "mean": sample.mean if sample else None,
+                "ci95": sample.interval if sample else (None, None),
+                "means": sample.figures if sample else [],
+                "difference": difference,
+                "unfinished": group.unfinished,
+                "curve": group.curve,
+            }
+        )
+    return rows
 
 
 def curves(groups: Sequence[RunGroup]) -> Panel:
     """By moves where all have them, since a run that is trained further goes on counting those."""
     x = "moves" if all("moves" in group.curve for group in groups) else "step"
     series = [Series(group.name, group.curve[x], group.curve["score"]) for group in groups]
-    return Panel("Validation score", "moves played" if x == "moves" else "steps", series, log=True)
+    is_points = any(group.mode == "solo" for group in groups)
+    return Panel(
+        "Validation score", "moves played" if x == "moves" else "steps", series, log=is_points
+    )
 
 
 def _shown(value: object) -> str:
-    return "-" if value is None else str(value).strip("[]").lower()
+    return (
+        "-"
+        if value is None
+        else str(value).strip("[]").replace("True", "true").replace("False", "false")
+    )
 
 
 def _score_row(group: RunGroup) -> tuple[str, ...]:
-    means, (name, _, results, *_) = _means(group), group
-    if len(results) > 1:
-        spread = f"{number(min(means))} to {number(max(means))}"
-        return name, number(fmean(means)), "", spread, str(len(results))
-    return (name, *mean_and_interval(results[0]), "", "1") if results else (name, "-", "", "", "")
+    if not group.sample:
+        return group.name, "-", "", "", ""
+    figures = group.sample.figures
+    low, high = group.sample.interval
+    mean = number(group.sample.mean)
+    if any(result.lower_bound for result in group.sample.results):
+        mean = f">{mean}"
+    interval = "-" if low is None or high is None else f"{number(low)} to {number(high)}"
+    spread = f"{number(min(figures))} to {number(max(figures))}" if len(figures) > 1 else ""
+    return group.name, mean, interval, spread, str(len(figures))
+
+
+def _notes(groups: Sequence[RunGroup], group: RunGroup) -> Iterator[str]:
+    if not group.is_finished:
+        yield f"{group.name} is unfinished, so its row is for its best model so far."
+    elif group.unfinished:
+        yield f"{group.name}: left out as unfinished: {in_words(group.unfinished)}."
+    gap = _gap(groups, group)
+    if gap is None:
+        return
+    first = _reference(groups, group).name
+    size = f"{gap.mean:+,.0f} (95%: {gap.ci95[0]:+,.0f} to {gap.ci95[1]:+,.0f})"
+    if not gap.is_real:
+        yield f"{group.name} and {first} cannot be told apart: {size}."
+        return
+    yield f"{group.name} is {'better' if gap.mean > 0 else 'worse'} than {first}: {size}."
+    if not gap.covers_seeds:
+        yield "  That is about these two models. To compare their settings, train with --seeds."
 
 
 def print_report(groups: Sequence[RunGroup]) -> None:
     console = new_console()
     if names := differing_settings(groups):
-        rows = ([name, *(_shown(g.settings.get(name)) for g in groups)] for name in names)
+        rows = ([name, *(_shown(g.settings[name]) for g in groups)] for name in names)
         console.print(new_table(["setting", *(group.name for group in groups)], rows), "")
-    console.print("Points on the same classic hands:")
     headings = "run", "mean", "95% interval", "range over seeds", "seeds"
-    console.print(new_table(headings, map(_score_row, groups)))
+    for mode, title in _TITLES.items():
+        if alike := [group for group in groups if group.mode == mode]:
+            console.print(title)
+            console.print(new_table(headings, map(_score_row, alike)), "")
+    for group in groups:
+        for note in _notes(groups, group):
+            say(note)
     print_plot(console, curves(groups))

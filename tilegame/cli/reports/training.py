@@ -1,122 +1,124 @@
 """Training as the user meets it: live progress, Ctrl+C, and the closing report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ai.api.training import Run
-from ai.evaluation.comparison import Comparison
+from ai.api.curves import curve_panels
+from ai.api.evaluation import new_contest
+from ai.api.plans import RunPlan, open_run
+from ai.api.progress import log_line
+from ai.api.run_ratings import save_rating
+from ai.api.training import train_run
 from ai.evaluation.config import thread_count
-from ai.evaluation.runner import mean_score
-from ai.registry.agents import AgentOptions, build_agent
+from ai.registry.agents import AgentOptions, build_agent, is_built_in
+from ai.registry.methods import OWN
+from ai.training.loop import Run
 from ai.training.runs import current_dqn
 from tilegame.cli.console import new_console, quoted, say, waiting
-from tilegame.cli.reports.dashboard import Dashboard, log_line
+from tilegame.cli.reports.dashboard import Dashboard
 from tilegame.cli.reports.evaluation import print_report
-from tilegame.cli.reports.plots import Panel, Series, save_plot
-from tilegame.engine.rng import FINAL_TEST, VALIDATION, fold_in
+from tilegame.engine.rng import FINAL_TEST, fold_in
 from tilegame.errors import TilegameError
+from tilegame.io.plots import save_plot
 
-_CURVES = {"td_error": "TD error", "mean_q": "Mean Q", "loss": "Loss"}
 
-
-def run_all(builders: Sequence[Callable[[], Run]]) -> None:
-    for build in builders:
+def run_all(plans: Sequence[RunPlan]) -> None:
+    last = plans[-1]
+    whole = last.folder.path.parent if len(plans) > 1 else last.folder.path
+    for plan in plans:
         with waiting("Getting ready"):
-            run = build()
-        path = run.training.folder.path
-        whole = path.parent if len(builders) > 1 else path
-        if run.training.progress.finished:
-            say(f"The run in {path} has already finished.")
+            run = open_run(plan)
+        if run.progress.finished:
+            say(f"The run in {plan.folder.path} has already finished.")
         else:
-            _train(run, whole)
-        _print_final_test(run)
+            _train(plan, run, whole)
+        _print_final_test(plan, run)
     say(f"\nThe run is in {whole}.")
-    if len(builders) > 1:
-        say(f"Compare it, as one row with its spread:\n  tilegame runs compare {quoted(whole)}")
-    _print_next_steps(run, path)
+    if len(plans) > 1:
+        command = f"tilegame runs compare {quoted(whole)}{_agent_option(last)}"
+        say(f"Compare it, as one row with an interval:\n  {command}")
+    _print_next_steps(last)
 
 
-def _train(run: Run, whole: Path) -> None:
-    training, console = run.training, new_console()
-    say(f"Training {run.name} with seed {run.settings.seed} in {training.folder.path}")
-    if run.migration:
-        say(run.migration.note)
+def _agent_option(plan: RunPlan) -> str:
+    return f" --agent {quoted(plan.method.agent)}" if plan.method.name == OWN else ""
+
+
+def _resume_command(plan: RunPlan, whole: Path) -> str:
+    command = f"tilegame train{_agent_option(plan)} --resume {quoted(whole)}"
+    for name in plan.settings.naming_code():
+        command += f" --{name} {quoted(plan.settings.as_dict()[name])}"
+    return command
+
+
+def _train(plan: RunPlan, run: Run, whole: Path) -> None:
+    console = new_console()
+    name = plan.method.agent if plan.method.name == OWN else plan.method.name
+    say(f"Training {name} with seed {plan.settings.seed} in {plan.folder.path}")
+    if plan.note:
+        say(plan.note)
     try:
         if console.is_terminal:
             with waiting("Getting ready. The first time, this compiles the game"):
-                dashboard = Dashboard(training, run.method, _baselines(run), console)
+                dashboard = Dashboard(plan, run, console)
             with dashboard.live():
-                run.train()
+                train_run(plan, run, dashboard.on_check)
         else:
-            run.train(lambda row: say(log_line(training, row)))
+            train_run(plan, run, lambda row: say(log_line(run, row)))
     except KeyboardInterrupt:
-        say(f"Saved at step {training.progress.steps:,}. Go on with:")
-        say(f"  tilegame train --resume {quoted(whole)}")
+        say(f"Saved at step {run.progress.steps:,}. Go on with:")
+        say(f"  {_resume_command(plan, whole)}")
         raise
     with waiting("Drawing the curves"):
-        _save_curves(run)
-    for note in training.notes:
+        try:
+            save_plot(plan.folder.curve, curve_panels(plan, run.progress.checks))
+        except TilegameError as error:
+            run.notes.append(f"The curves were not saved: {error}.")
+    for note in run.notes:
         say(note)
 
 
-def _baselines(run: Run) -> dict[str, float]:
-    if not (config := run.method.validation):
-        return {}
-    config = replace(
-        config, deal=run.settings.deal, seed=fold_in(run.settings.seed or 0, VALIDATION)
-    )
-    return {name: mean_score(build_agent(name), config) for name in run.method.baselines}
-
-
-def _save_curves(run: Run) -> None:
-    checks = run.training.progress.checks
-
-    def series(name: str) -> list[Series]:
-        rows = [row for row in checks if name in row]
-        return [Series("", [row["step"] for row in rows], [row[name] for row in rows])]
-
-    scores = Panel(
-        run.method.measure, "steps", series("score"), _baselines(run), run.method.log_scale
-    )
-    others = [Panel(title, "steps", series(name)) for name, title in _CURVES.items()]
-    try:
-        save_plot(run.training.folder.curve, [scores, *(p for p in others if p.series[0].xs)])
-    except TilegameError as error:
-        run.training.notes.append(f"The curves were not saved: {error}.")
-
-
-def _print_final_test(run: Run) -> None:
-    method, steps = run.method, run.training.progress.steps
-    if not method.test:
-        say(f"\nTrained for {steps:,} steps.")
+def _print_final_test(plan: RunPlan, run: Run) -> None:
+    method = plan.method
+    trained = f"\nTrained for {run.progress.steps:,} steps."
+    if not (method.test and method.player):
+        say(trained)
         return
-    seed = fold_in(run.settings.seed or 0, FINAL_TEST) % 10**12
-    config = replace(method.test, deal=run.settings.deal, seed=seed)
-    options = AgentOptions(run.training.folder.model, config.mode, config.max_rounds)
+    seed = fold_in(plan.settings.seed or 0, FINAL_TEST) % 10**12
+    config = replace(method.test, deal=plan.settings.deal, seed=seed)
     with waiting("Testing the model"):
-        learner = build_agent(method.player or method.agent, options)
-        learner.source = ""
-        comparison = Comparison([*map(build_agent, method.baselines), learner], config)
-        comparison.run(thread_count(None))
-    say(f"\nTrained for {steps:,} steps. On hands that it has never seen:")
-    results = comparison.results()
-    print_report(
-        [replace(r, details={}) for r in results] if config.mode == "solo" else results, config
-    )
+        options = AgentOptions(plan.folder.model, config.mode, config.max_rounds)
+        player = build_agent(method.player, options)
+        player.source = ""
+        for_baselines = replace(options, model=None)
+        baselines = [build_agent(name, for_baselines) for name in method.baselines]
+        test = new_contest([*baselines, player], config, None)
+        test.run(thread_count(None))
+    say(f"{trained} On hands that it has never seen:")
+    results = test.results()
+    if config.mode == "solo":
+        results = [replace(result, details={}) for result in results]
+    elif config.deal == "classic":
+        save_rating(plan.folder, config.mode, results[-1]["rating"])
+    print_report(results, config)
+    if test.failures:
+        raise test.failures[0]
 
 
-def _print_next_steps(run: Run, path: Path) -> None:
-    use = run.method.use.format(agent=run.method.agent, model=quoted(path))
-    if run.method.agent == "dqn":
+def _print_next_steps(plan: RunPlan) -> None:
+    path = plan.folder.path
+    if plan.method.agent == "dqn":
         with suppress(TilegameError):
             chosen = current_dqn()
-            if chosen and chosen.path.resolve() == run.training.folder.model.resolve():
-                say(
-                    "`--agent dqn` now means this run. Watch it play:\n  tilegame watch --agent dqn"
-                )
+            if chosen and chosen.path.resolve() == plan.folder.model.resolve():
+                say("`--agent dqn` now means this run. Watch it play:")
+                say("  tilegame watch --agent dqn")
                 return
             say(f"`--agent dqn` still means {chosen.source if chosen else 'the shipped model'}.")
             say(f"To make it mean this run:\n  tilegame runs use {quoted(path)}")
-    say(f"See it at work:\n  {use}")
+    # A built-in agent's name would win over a folder's.
+    run = f"./{path}" if is_built_in(str(path)) else path
+    use = plan.method.use.format(agent=quoted(plan.method.agent), run=quoted(run))
+    say(f"{'Play against it' if plan.method.mode == 'duel' else 'See it at work'}:\n  {use}")

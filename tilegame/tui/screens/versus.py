@@ -5,8 +5,8 @@ from functools import cached_property
 
 from ai.agent import Agent, begin_game
 from ai.evaluation.config import Mode
+from ai.levels import LEVELS, RATED_RANKINGS, RATINGS
 from ai.registry.agents import AgentOptions, build_agent
-from ai.registry.levels import LEVELS, RATED_RANKINGS, RATINGS
 from ai.training.runs import SHIPPED
 from tilegame.engine.position import Move
 from tilegame.errors import TilegameError

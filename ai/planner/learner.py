@@ -5,20 +5,20 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.core.weights import Arrays, Weights
+from ai.agent import Agent
+from ai.core.weights import Weights
 from ai.evaluation.config import EvalConfig
 from ai.evaluation.runner import mean_score
-from ai.planner.agent import BONUS_DISCOUNT, MatchPlanner
+from ai.planner.agent import BONUS_DISCOUNT, MatchPlanner, Planner
 from ai.planner.beam_search import BeamStage, Objective, new_search
 from ai.planner.ntuple import KIND, STORED_NAMES, TABLE_SIZE, NTupleNetwork
 from ai.planner.td_learning import EPSILON, RISK_RATE, learn_bonus_value, learn_risk
-from ai.training.loop import Metrics
-from ai.training.settings import RunSettings
-from ai.training.table_trainer import TableTrainer
-from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
+from ai.training.run_folder import Metrics
+from ai.training.settings import Settings
+from ai.training.table_learner import TableLearner
+from tilegame.engine.bitboard import CELL_COUNT
 from tilegame.engine.deal import DEALS, Deal, piece_chances
 from tilegame.engine.pieces import PIECES
-from tilegame.engine.rng import TRAINING, VALIDATION, fold_in
 from tilegame.modes.match import DEFAULT_ROUNDS
 
 _BOARDS_A_STEP, _ROUNDS_A_STEP = 4_000, 1_000
@@ -38,50 +38,44 @@ def _harsh_chances(deal: Deal) -> NDArray[np.float64]:
     return np.asarray(chances / chances.sum())
 
 
-class PlannerTrainer(TableTrainer):
-    def __init__(self, settings: RunSettings, device: str = "cpu") -> None:
+class PlannerLearner(TableLearner):
+    def __init__(self, settings: Settings, device: str = "cpu") -> None:
         tables = {name: np.zeros(TABLE_SIZE, np.float32) for name in STORED_NAMES}
-        super().__init__(KIND, tables, settings, device)
-        self._boards = [NO_CELLS, NO_CELLS]
+        super().__init__(settings, device, KIND, tables)
+        self.boards = np.zeros((2, 2), np.int64)
+        """Those of the two games: one for the risk, and one for points."""
 
-    def step(self, number: int, progress: float) -> Metrics:
-        (risk, bonus_value), pace = self.tables.values(), 1 - progress
-        deal, seed = DEALS.index(self.deal), fold_in(fold_in(self.seed, TRAINING), number)
+    def update(self, step: int, progress: float, seed: int) -> Metrics:
+        risk, bonus_value = self.tables.values()
+        risk_board, points_board = ((top, bottom) for top, bottom in self.boards.tolist())
+        deal = DEALS.index(self.settings.deal)
+        pace = 1 - progress
         # The helper reads a copy of the risk table, so the threads' timing cannot change a run.
         search = new_search(NTupleNetwork(risk.copy(), bonus_value), _PRACTICE, _PRACTICE_OBJECTIVE)
         for_points = self.threads.submit(
-            learn_bonus_value,
-            search,
-            self._boards[1],
-            deal,
-            seed,
-            _ROUNDS_A_STEP,
-            pace * _BONUS_RATE,
+            learn_bonus_value, search, points_board, deal, seed, _ROUNDS_A_STEP, pace * _BONUS_RATE
         )
-        chances, rate = _harsh_chances(self.deal), pace * RISK_RATE
-        board, loss = learn_risk(
+        self.boards[0], loss = learn_risk(
             risk,
-            self._boards[0],
+            risk_board,
             deal,
-            chances,
+            _harsh_chances(self.settings.deal),
             seed,
             _BOARDS_A_STEP,
-            rate,
+            pace * RISK_RATE,
             _RISK_DISCOUNT,
             EPSILON,
         )
-        self._boards = [board, for_points.result()]
+        self.boards[1] = for_points.result()
         return {"loss": loss}
+
+    def player(self, model: Weights) -> Agent:
+        return Planner(model)
 
     def validate(self, model: Weights, steps: int) -> Metrics:
         """Points in a match. Whole games soon last too long to measure."""
-        games, seed = min(100, max(2, steps // 8)), fold_in(self.seed, VALIDATION)
-        config = EvalConfig(self.deal, seed, games, max_rounds=DEFAULT_ROUNDS)
+        games = min(100, max(2, steps // 8))
+        config = EvalConfig(
+            self.settings.deal, self.validation_seed, games, max_rounds=DEFAULT_ROUNDS
+        )
         return {"score": mean_score(MatchPlanner(model, DEFAULT_ROUNDS), config)}
-
-    def state(self) -> Arrays:
-        return {**super().state(), "boards": np.array(self._boards, np.int64)}
-
-    def restore(self, state: Arrays) -> None:
-        super().restore(state)
-        self._boards = [(top, bottom) for top, bottom in state["boards"].tolist()]

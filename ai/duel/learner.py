@@ -2,21 +2,21 @@
 
 import numpy as np
 
+from ai.agent import Agent
 from ai.core.observation import Integers
 from ai.core.weights import Floats, Weights
 from ai.duel.agent import KIND, TABLE, DuelAgent
 from ai.duel.search import PASS, Search, Skill, best_move, new_search
 from ai.evaluation.config import EvalConfig
 from ai.evaluation.duels import DuelSeries
-from ai.evaluation.stats import EpisodeStats
 from ai.planner.ntuple import TABLE_SIZE, learn_boards, value
-from ai.training.loop import Metrics
-from ai.training.settings import RunSettings
-from ai.training.table_trainer import TableTrainer
+from ai.training.run_folder import Metrics
+from ai.training.settings import Settings
+from ai.training.table_learner import TableLearner
 from tilegame.engine.bitboard import CELL_COUNT, NO_CELLS
 from tilegame.engine.deal import DEALS, deal_hand
 from tilegame.engine.duel import DEFAULT_ROUNDS
-from tilegame.engine.rng import TRAINING, VALIDATION, fold_in
+from tilegame.engine.rng import fold_in
 from tilegame.engine.rules import can_move, empty_slot, piece_in, place
 from tilegame.jit.compiler import kernel
 
@@ -48,15 +48,17 @@ def _self_play(
         targets[number] = lead - _DISCOUNT * value(search.evaluator, board)
 
 
-class DuelTrainer(TableTrainer):
-    def __init__(self, settings: RunSettings, device: str = "cpu") -> None:
-        super().__init__(KIND, {TABLE: np.zeros(TABLE_SIZE, np.float32)}, settings, device)
+class DuelLearner(TableLearner):
+    unsaved = (*TableLearner.unsaved, "_searches")
+
+    def __init__(self, settings: Settings, device: str = "cpu") -> None:
+        super().__init__(settings, device, KIND, {TABLE: np.zeros(TABLE_SIZE, np.float32)})
         self._searches = [new_search(self.tables[TABLE]) for _ in range(_THREADS)]
 
-    def step(self, number: int, progress: float) -> Metrics:
+    def update(self, step: int, progress: float, seed: int) -> Metrics:
         boards = np.empty((_THREADS, _ROUNDS_A_THREAD, 2), np.int64)
         targets = np.empty((_THREADS, _ROUNDS_A_THREAD), np.float32)
-        deal, seed = DEALS.index(self.deal), fold_in(fold_in(self.seed, TRAINING), number)
+        deal = DEALS.index(self.settings.deal)
 
         def play(n: int) -> None:
             _self_play(self._searches[n], _PRACTICE, deal, fold_in(seed, n), boards[n], targets[n])
@@ -64,15 +66,19 @@ class DuelTrainer(TableTrainer):
         # The table stands still while the threads play, so their timing cannot change a run.
         list(self.threads.map(play, range(_THREADS)))
         rate = _RATE * (1 - progress)
-        return {
-            "loss": learn_boards(self.tables[TABLE], boards.reshape(-1, 2), targets.ravel(), rate)
-        }
+        loss = learn_boards(self.tables[TABLE], boards.reshape(-1, 2), targets.ravel(), rate)
+        return {"loss": loss}
+
+    def player(self, model: Weights) -> Agent:
+        return DuelAgent(model, DEFAULT_ROUNDS, _PRACTICE)
 
     def validate(self, model: Weights, steps: int) -> Metrics:
         """The share of duels won against the same shallow search without the evaluator."""
-        agents = [DuelAgent(m, DEFAULT_ROUNDS, _PRACTICE) for m in (model, None)]
-        games, seed = min(400, max(2, steps // 2)), fold_in(self.seed, VALIDATION)
-        config = EvalConfig(self.deal, seed, games, None, DEFAULT_ROUNDS, "duel")
-        series = DuelSeries(agents, [EpisodeStats(), EpisodeStats()], config)
-        series.run(_THREADS, lambda _: None)
-        return {"score": 100 * sum(own > other for own, other in series.scores) / games}
+        agents = self.player(model), DuelAgent(None, DEFAULT_ROUNDS, _PRACTICE)
+        games = min(400, max(2, steps // 2))
+        config = EvalConfig(
+            self.settings.deal, self.validation_seed, games, None, DEFAULT_ROUNDS, "duel"
+        )
+        series = DuelSeries(agents, config)
+        series.run(_THREADS)
+        return {"score": 100 * series.standing(0).wins / games}

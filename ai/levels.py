@@ -68,6 +68,23 @@ RATINGS = {
     "duel": dict(zip(LEVELS, (800, 1047, 1233, 1422, 1636, 1795, 2035, 2208), strict=True)),
 }
 """From the round robins in docs/opponents.md."""
+OTHER_RATINGS = {
+    "match": {"afterstate": 0, "dqn": 0},
+    "duel": {"afterstate": 0, "dqn": 0},
+}
+"""Of the other opponents that the menu offers, each measured against the levels near it."""
+
+
+def new_level(name: str, mode: str, rounds: int | None, model: Path | None = None) -> Agent:
+    """With a model of the user's, it is no longer the level whose rating is published."""
+    from ai.core.weights import shipped_model
+
+    shipped = shipped_model("duel" if mode == "duel" else "planner")
+    agent = LEVELS[name].new_agent(mode, rounds, model or shipped)
+    agent.name = name
+    if model is None:
+        agent.level_in = mode
+    return agent
 
 
 def even_match(kind: str, rating: float) -> str:

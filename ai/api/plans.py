@@ -1,0 +1,241 @@
+"""What `train` has been asked for, as plans: new runs, runs to resume, or a fork of one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from ai.registry import migration
+from ai.registry.methods import METHODS, OWN, Method, find_method, is_own
+from ai.training import checkpoint, runs
+from ai.training.checkpoint import Progress
+from ai.training.loop import Run, new_learner
+from ai.training.run_folder import RunFolder, StoredSettings
+from ai.training.settings import Settings, parse_settings
+from tilegame.engine.rng import MAX_SEED, fresh_seed
+from tilegame.errors import OptionError, TilegameError, check_whole, one_of
+from tilegame.io.paths import AnyPath, user_path
+
+MAX_SEEDS = 100
+_SHAPE = (
+    "hidden",
+    "activation",
+    "batch",
+    "games",
+    "buffer",
+    "n_step",
+    "turn_board",
+    "sort_hand",
+    "line_filters",
+)
+"""The settings that a run's stored state depends on."""
+
+
+@dataclass(frozen=True)
+class TrainOptions:
+    method: str | None = None
+    agent: object = None
+    mode: str | None = None
+    out: AnyPath | None = None
+    resume: AnyPath | None = None
+    device: str = "cpu"
+    seeds: int = 1
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    typed_settings: Mapping[str, str] = field(default_factory=dict)
+    """Settings of a user's own learner, whose types are not known until it is loaded."""
+
+    def given(self, method: Method) -> dict[str, Any]:
+        return {**self.settings, **parse_settings(method.settings, self.typed_settings)}
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    method: Method
+    settings: Settings
+    device: str
+    folder: RunFolder
+    source: RunFolder | None = None
+    """The run whose checkpoint it starts from, which is its own if it is resumed."""
+    note: str = ""
+
+
+@contextmanager
+def planned_runs(options: TrainOptions) -> Iterator[list[RunPlan]]:
+    """Check the options, claim the folders, and hold them against other processes."""
+    device = one_of("`device`", options.device, ("cpu", "cuda", "mps"))
+    options = replace(options, device=device)
+    check_whole("`seeds`", options.seeds, 1, MAX_SEEDS)
+    out = None if options.out is None else user_path(options.out)
+    if options.resume is None:
+        plans = _new(options, out)
+    elif options.seeds > 1:
+        raise OptionError("`resume` keeps the run's settings: leave out `seeds`")
+    elif out is None:
+        sources = RunFolder(runs.find_run(options.resume)).runs()
+        plans = [_resume(options, source) for source in sources]
+    else:
+        plans = [_fork(options, RunFolder(runs.find_run(options.resume)), out)]
+    with ExitStack() as locks:
+        for plan in plans:
+            locks.enter_context(plan.folder.locked())
+            if plan.source is None:
+                save_settings(plan)
+        yield plans
+
+
+def save_settings(plan: RunPlan) -> None:
+    plan.folder.save_settings(plan.method.agent, plan.method.name, plan.settings)
+
+
+def open_run(plan: RunPlan) -> Run:
+    """Ready to train. This changes nothing on disk."""
+    learner_class = plan.method.learner_class()
+    if plan.device != "cpu":
+        _check_device(plan.device)
+    run = Run(new_learner(learner_class, plan.settings, plan.device), plan.folder)
+    source = plan.source
+    if source is None:
+        return run
+    died_at_start = not (source.checkpoint.exists() or source.model.exists())
+    if source == plan.folder and died_at_start:
+        return run
+
+    saved = source.load_checkpoint()
+    if saved.format < checkpoint.FORMAT:
+        try:
+            saved = migration.migrate_checkpoint(saved, plan.method.name, run.checkpoint())
+        except (KeyError, ValueError, IndexError) as error:
+            raise TilegameError(f"{source.checkpoint} is damaged") from error
+    stored = checkpoint.unpack(saved, run.checkpoint(), source.checkpoint)
+    run.learner.player(stored.best_model)  # refuses if the learner's code has changed its play
+    if source != plan.folder:
+        earlier_steps = stored.progress.earlier_steps + stored.progress.steps
+        stored = stored._replace(progress=Progress(earlier_steps=earlier_steps))
+    run.restore(stored)
+    return run
+
+
+def _check_device(name: str) -> None:
+    from ai.training.torch_setup import check_device
+
+    check_device(name)
+
+
+def _check(plan: RunPlan) -> None:
+    """Before its folder is made, so that a mistake leaves none behind."""
+    run = open_run(plan)
+    run.checkpoint().check()
+    run.learner.player(run.latest_model)
+
+
+def _claim(name: str, out: Path | None) -> Path:
+    path = runs.claim_folder(name, out)
+    if out:
+        with suppress(TilegameError):  # the list is a convenience, and must not stop a run
+            runs.remember_run(path)
+    return path
+
+
+def _new(options: TrainOptions, out: Path | None) -> list[RunPlan]:
+    method = find_method(options.agent, options.method, options.mode)
+    settings = method.settings.from_dict(options.given(method), _title(method))
+    if settings.seed is None:
+        settings = replace(settings, seed=fresh_seed())
+    plan = RunPlan(method, settings, options.device, RunFolder(Path()))
+    _check(plan)
+
+    path = _claim(_title(method).lower(), out)
+    if options.seeds == 1:
+        return [replace(plan, folder=RunFolder(path))]
+    seeds = [((settings.seed or 0) + n) & MAX_SEED for n in range(options.seeds)]
+    return [
+        replace(
+            plan, settings=replace(settings, seed=seed), folder=RunFolder(path / f"seed-{seed}")
+        )
+        for seed in seeds
+    ]
+
+
+def _title(method: Method) -> str:
+    return method.agent.rpartition(":")[2] if method.name == OWN else method.name
+
+
+def _resume(options: TrainOptions, source: RunFolder) -> RunPlan:
+    plan = _as_stored(options, source)
+    given = options.given(plan.method)
+    asked = _changed(plan, given)
+    _check_kept(plan.settings, asked, list(given))
+    return replace(plan, settings=asked)  # which differ only in holding a function itself
+
+
+def _fork(options: TrainOptions, source: RunFolder, out: Path) -> RunPlan:
+    first, *others = source.runs()
+    if others:
+        raise OptionError(f"`out` takes one run further, such as {first.path}")
+    if out.resolve() == first.path.resolve():
+        raise OptionError("`out` must be a new folder: leave it out to go on in the run's own")
+    plan = _as_stored(options, first)
+    usual: dict[str, Any] = {"seed": fresh_seed()}  # or it would meet the same hands again
+    if "epsilon_start" in (stored := plan.settings.as_dict()):
+        usual["epsilon_start"] = stored["epsilon_end"]  # it has explored already
+    asked = _changed(plan, usual | options.given(plan.method))
+    _check_kept(plan.settings, asked, [each.name for each in fields(asked) if each.name in _SHAPE])
+
+    plan = replace(plan, settings=asked, folder=RunFolder(out))
+    _check(plan)
+    _claim(plan.method.name, out)
+    return plan
+
+
+def _as_stored(options: TrainOptions, source: RunFolder) -> RunPlan:
+    stored = source.load_settings()
+    method = _stored_method(options, stored, source)
+    try:
+        settings = method.settings.from_dict(migration.migrate_settings(stored), _title(method))
+    except TilegameError as error:
+        raise TilegameError(f"{source.settings} does not hold a run's settings: {error}") from error
+    for name in settings.naming_code():
+        if name not in options.given(method):
+            raise OptionError(
+                f"this run uses a function of your own, and no file makes tilegame import code: "
+                f"add `{name}` {settings.as_dict()[name]}"
+            )
+    note = migration.NOTE if migration.changes_method(stored) else ""
+    return RunPlan(method, settings, options.device, source, source, note)
+
+
+def _stored_method(options: TrainOptions, stored: StoredSettings, source: RunFolder) -> Method:
+    if stored.method == OWN:
+        same_class = is_own(options.agent) and find_method(options.agent, None, None)
+        if not same_class or _title(same_class) != stored.agent.rpartition(":")[2]:
+            raise OptionError(f"this run is of a learner of your own: give `agent` {stored.agent}")
+        return same_class
+    if stored.method not in METHODS:
+        raise TilegameError(f"{source.settings} does not hold a run's settings: no such method")
+    method = METHODS[stored.method]
+    if is_own(options.agent):
+        matches = {"agent": find_method(options.agent, None, None) == method}
+    else:
+        matches = {"agent": options.agent in (None, method.agent)}
+    matches["method"] = options.method in (None, method.name, method.name.removesuffix("-duel"))
+    matches["mode"] = options.mode in (None, method.mode)
+    for option, is_same in matches.items():
+        if not is_same:
+            raise OptionError(f"`resume` keeps the run's settings: leave out `{option}`")
+    return method
+
+
+def _changed(plan: RunPlan, given: Mapping[str, Any]) -> Settings:
+    values = plan.settings.as_dict()
+    if given.keys() & {"minutes", "steps"}:
+        values |= {"minutes": None, "steps": None}
+    return plan.method.settings.from_dict({**values, **given}, _title(plan.method))
+
+
+def _check_kept(stored: Settings, asked: Settings, names: list[str]) -> None:
+    before = stored.as_dict()
+    after = asked.as_dict()
+    for name in names:
+        if before[name] != after[name]:
+            raise OptionError(f"`resume` keeps the run's settings: leave out `{name}`")

@@ -1,0 +1,1 @@
+"""Matches and duels between agents, with ratings on the levels' scale."""

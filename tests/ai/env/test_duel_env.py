@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import tilegame
+from ai.env import duel_v0
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # advice against dictionaries, as chess has too
+def test_it_passes_pettingzoos_own_tests():
+    api_test(duel_v0.env(), num_cycles=300)
+    seed_test(duel_v0.env, num_cycles=100)
+
+
+@pytest.mark.parametrize("reward", ["result", "points"])
+def test_it_plays_the_engines_duel(reward):
+    env, game = duel_v0.env(rounds=4, reward=reward), tilegame.Game(5, mode="duel", rounds=4)
+    env.reset(seed=5)
+    totals = dict.fromkeys(env.possible_agents, 0)
+    for agent in env.agent_iter():
+        seen, gain, is_over, _, _ = env.last()
+        totals[agent] += gain
+        if is_over:
+            env.step(None)
+            continue
+        position, legal = game.position, np.flatnonzero(seen["action_mask"])
+        assert agent == f"player_{game.current_player}"
+        assert legal.tolist() == [move.action for move in position.legal_moves()]
+        ends = (
+            position.score / 100,
+            position.opponent_score / 100,
+            position.round / 4,
+            position.leads,
+        )
+        assert seen["observation"][118:] == pytest.approx(list(map(float, ends)))
+        assert (seen["observation"][109:118:3] > 0).tolist() == list(
+            map(bool, position.opponent_pieces)
+        )
+        env.step(legal[0])
+        game.play(legal[0])
+    lead = game.scores[0] - game.scores[1]
+    assert lead and totals["player_0"] == -totals["player_1"]
+    assert totals["player_0"] == (lead if reward == "points" else np.sign(lead))
+
+
+def test_an_illegal_action_loses():
+    env = duel_v0.env()
+    env.reset(seed=1)
+    env.step(np.flatnonzero(env.last()[0]["action_mask"] == 0)[0])
+    assert env.rewards == {"player_0": -1, "player_1": 1} and all(env.terminations.values())

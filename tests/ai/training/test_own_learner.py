@@ -1,0 +1,239 @@
+"""Learners that users write, from Python and from the command line."""
+
+import random
+import signal
+import sys
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+import ai
+from ai.core.weights import load_weights
+from ai.training.run_folder import RunFolder
+from tests.helpers import ROOT, played
+from tilegame import TilegameError
+
+pytestmark = pytest.mark.usefixtures("short_final_test")
+SMALL = {"batch": 32, "games": 16, "buffer": 128, "seed": 1}
+OPTIONS = [word for name, value in SMALL.items() for word in (f"--{name}", value)]
+DUELING = f"{ROOT / 'examples' / 'dueling.py'}:Dueling"
+
+
+def tanh_network(_self):
+    return nn.Sequential(nn.Linear(109, 32), nn.Tanh(), nn.Linear(32, 300))
+
+
+def relu_network(_self):
+    return nn.Sequential(nn.Linear(109, 32), nn.ReLU(), nn.Linear(32, 300))
+
+
+class Tanh(ai.TextbookLearner):
+    make_network = tanh_network
+
+
+class Noisy(ai.TextbookLearner):
+    def make_network(self):
+        return nn.Sequential(nn.Linear(109, 9), nn.BatchNorm1d(9), nn.Dropout(), nn.Linear(9, 300))
+
+
+class Climber(ai.Learner):
+    """It uses every global generator, and keeps state of every kind."""
+
+    @dataclass(frozen=True, kw_only=True)
+    class Settings(ai.Settings):
+        noise: float = 0.1
+
+    def __init__(self, settings, device):
+        super().__init__(settings, device)
+        self.weights = np.random.normal(size=100)
+        self.noise = settings.noise
+        self.best = -np.inf
+        self.last = None
+        self.parts = {"network": nn.Linear(2, 1), "counts": [0, 0]}
+        self.optimiser = torch.optim.Adam(self.parts["network"].parameters())
+        self.schedule = torch.optim.lr_scheduler.StepLR(self.optimiser, 2)
+
+    def update(self, step, progress, seed):
+        self.weights += self.noise * np.random.normal(size=100) * random.random()
+        self.parts["counts"][step % 2] += 1
+        self.last = self.parts["network"](torch.rand(2)).square().sum()
+        self.optimiser.zero_grad()
+        self.last.backward()
+        self.optimiser.step()
+        self.schedule.step()
+        self.best = max(self.best, self.weights.sum())
+        return {"loss": self.last, "score": -1}
+
+    def choose(self, position):
+        after = ai.afterstates(position)
+        return after.actions[(after.boards @ self.weights).argmax()]
+
+
+def checkpoint_of(folder):
+    arrays = RunFolder(Path(folder)).load_checkpoint().arrays
+    return {name: array.tobytes() for name, array in arrays.items()}
+
+
+def moves_by_the_trained_network(folder, positions):
+    network = tanh_network(None)
+    arrays = load_weights(Path(folder, "model.safetensors"), "learner model").arrays
+    network.load_state_dict(
+        {n.removeprefix("network."): torch.tensor(a) for n, a in arrays.items()}
+    )
+    values = [network(torch.from_numpy(ai.observation(each))).detach() for each in positions]
+    return [
+        max(p.legal_moves(), key=lambda m: q[m.action])
+        for p, q in zip(positions, values, strict=True)
+    ]
+
+
+@pytest.fixture(scope="module")
+def positions():
+    return [step.before for step in played("greedy", 1).steps()]
+
+
+def test_a_subclass_plays_as_the_network_that_was_trained(positions):
+    ai.train(agent=Tanh, steps=5, out="run", **SMALL)
+    agent = ai.make_agent(Tanh, model="run")
+    assert list(map(agent.choose, positions)) == moves_by_the_trained_network("run", positions)
+    with pytest.raises(TilegameError, match=r"name .*:Tanh as the agent"):
+        ai.make_agent("run")
+
+
+def test_an_edited_textbook_plays_as_it_was_trained_or_not_at_all(positions, monkeypatch):
+    monkeypatch.setattr(ai.TextbookLearner, "make_network", tanh_network)
+    run = ai.train("textbook", steps=5, **SMALL)
+    moves = moves_by_the_trained_network(run.folder, positions)
+    for name in ("dqn", run.folder):
+        assert list(map(ai.make_agent(name).choose, positions)) == moves
+    monkeypatch.setattr(ai.TextbookLearner, "make_network", relu_network)
+    for use in (lambda: ai.make_agent("dqn"), lambda: ai.train(resume=run.folder, out="on")):
+        with pytest.raises(TilegameError, match=r"its code has changed|does not match"):
+            use()
+
+
+def test_an_edited_way_of_choosing_is_kept_too(positions, monkeypatch):
+    monkeypatch.setattr(ai.TextbookLearner, "choose", lambda _, position: position.legal_moves()[0])
+    agent = ai.make_agent(ai.train("textbook", steps=2, out="run", **SMALL).folder)
+    assert list(map(agent.choose, positions)) == [each.legal_moves()[0] for each in positions]
+
+
+@pytest.mark.parametrize(("learner", "settings"), [(Noisy, SMALL), (Climber, {"seed": 1})])
+def test_a_stopped_run_resumes_exactly(learner, settings):
+    def stop(row):
+        if row["step"] == 3:
+            signal.raise_signal(signal.SIGINT)
+
+    whole = ai.train(agent=learner, steps=7, out="whole", **settings)
+    with pytest.raises(KeyboardInterrupt):
+        ai.train(agent=learner, steps=7, out="parts", callback=stop, **settings)
+    with pytest.raises(TilegameError, match=f"give `agent` .*:{learner.__name__}"):
+        ai.train(resume="parts")
+    ai.train(agent=learner, resume="parts")
+    assert checkpoint_of("parts") == checkpoint_of("whole")
+    assert all(row["score"] > 0 for row in whole.metrics)
+
+
+def test_a_fork_takes_its_new_settings():
+    ai.train(agent=Climber, steps=2, out="first")
+    ai.train(agent=Climber, resume="first", out="still", noise=0.0)
+    assert checkpoint_of("still")["weights"] == checkpoint_of("first")["weights"]
+
+
+class Forgetful(Climber):
+    def __init__(self, settings, device):
+        super().__init__(settings, device)
+        self.memory = deque()
+
+
+class Narrow(ai.TextbookLearner):
+    def make_network(self):
+        return nn.Linear(109, 100)
+
+
+class Secretive(Climber):
+    unsaved = ("weights",)
+
+    def __init__(self, settings, device):
+        super().__init__(settings, device)
+        self.weights = np.random.default_rng().normal(size=100)
+
+
+class Idle(ai.Learner):
+    def update(self, step, progress, seed):
+        return {}
+
+
+@pytest.mark.parametrize(
+    ("learner", "cause"),
+    [
+        (Forgetful, "self.memory is a deque"),
+        (Narrow, r"into \(2, 300\)"),
+        (Secretive, "not in its state"),
+        (Idle, "needs choose"),
+        (dict, "subclass of ai.Learner"),
+    ],
+)
+def test_what_could_not_be_saved_or_played_is_refused_before_the_first_update(learner, cause):
+    with pytest.raises(TilegameError, match=cause):
+        ai.train(agent=learner, steps=1, out="run")
+    assert not Path("run").exists()
+
+
+def test_the_dueling_example_is_trained_played_and_compared_over_seeds(cli):
+    options = "--steps", 4, "--seeds", 2, *OPTIONS
+    ran = cli("train", "--agent", DUELING, *options, "--set", "hidden=8,8", "--out", "dueling")
+    assert "runs compare dueling --agent" in ran.out
+    cli("train", "--method", "textbook", *options, "--out", "plain")
+    assert f"add --agent {DUELING}" in cli("runs", "compare", "plain", "dueling").err
+    arguments = "runs", "compare", "plain", "dueling", "--agent", DUELING, "--games", 5, "--json"
+    plain, dueling = cli(*arguments).json
+    assert dueling["difference"]["mean"] == pytest.approx(dueling["mean"] - plain["mean"])
+    assert dueling["settings"]["hidden"] == [8, 8]
+    agents = "--agent", "dqn", "--agent", DUELING, "--model", "dueling/seed-1"
+    shipped, own = cli("eval", *agents, "--games", 5, "--json").json
+    assert own["mean"] == dueling["means"][0] and shipped["source"] == "shipped model"
+
+
+def test_no_file_makes_us_import_a_reward(cli, monkeypatch):
+    Path("spy.py").write_text("def reward(step): return 1")
+    cli(
+        "train",
+        "--method",
+        "textbook",
+        "--steps",
+        2,
+        *OPTIONS,
+        "--reward",
+        "spy:reward",
+        "--out",
+        "a",
+    )
+    monkeypatch.delitem(sys.modules, "spy")
+    assert "add --reward spy:reward" in cli("train", "--resume", "a", "--out", "b").err
+    assert "spy" not in sys.modules
+    assert cli("train", "--resume", "a", "--out", "b", "--reward", "spy:reward").status == 0
+
+
+@pytest.fixture
+def own_precision():
+    backends = torch.backends.mkldnn.matmul, torch.backends.cuda.matmul
+    for backend, precision in zip(backends, ("ieee", "tf32"), strict=True):
+        backend.fp32_precision = precision
+    yield
+    for backend in backends:
+        backend.fp32_precision = "none"
+
+
+def test_training_leaves_the_callers_torch_as_it_was(monkeypatch, own_precision):
+    monkeypatch.setattr(torch.cuda, "manual_seed_all", pytest.fail)
+    before = torch.get_rng_state().tolist(), random.getstate(), torch.get_num_threads()
+    result = ai.train("textbook", steps=2, reward=lambda step: step.lines, out="run", **SMALL)
+    assert (torch.get_rng_state().tolist(), random.getstate(), torch.get_num_threads()) == before
+    assert torch.backends.mkldnn.matmul.fp32_precision == "ieee"
+    assert "\n" not in repr(result) and result.plot()._repr_png_().startswith(b"\x89PNG")

@@ -1,0 +1,144 @@
+"""The lists of opponents to play and of agents to watch, with the player's own runs in them."""
+
+from functools import partial
+
+from ai.agent import Agent
+from ai.api.run_ratings import PlayableRun, measure_rating, playable_runs, saved_rating
+from ai.evaluation.config import Mode
+from ai.levels import LEVELS, OTHER_RATINGS, RATINGS, even_match
+from ai.registry.agents import AGENTS, AgentOptions, build_agent
+from tilegame.engine import duel
+from tilegame.engine.rng import fresh_seed
+from tilegame.errors import TilegameError
+from tilegame.modes import match
+from tilegame.modes.rating import Standing
+from tilegame.modes.request import versus_request
+from tilegame.modes.versus import HUMAN, Opponent
+from tilegame.storage import stats
+from tilegame.tui.context import Context
+from tilegame.tui.dialogs.base import Choice, ChoiceDialog
+from tilegame.tui.messages import GameRequested, ScreenRequested
+from tilegame.tui.workers.latest import LatestOnlyWorker
+
+_LENGTHS: dict[str, tuple[int | None, ...]] = {
+    "match": (match.DEFAULT_ROUNDS, 100, None, 10),
+    "duel": (duel.DEFAULT_ROUNDS, 20, 5),
+}
+_RULES = {
+    "match": "A board each, and the same hands. The higher score wins.",
+    "duel": "One board, and you take turns. The higher score wins.",
+}
+_NETWORKS = "afterstate", "dqn"
+
+
+class OpponentPicker(ChoiceDialog):
+    def __init__(self, context: Context, kind: Mode) -> None:
+        rating = context.storage.ask(lambda games: stats.rating(games, kind), stats.Rating())
+        note = f"Your rating is {rating.value:,}. The marked level should be an even game."
+        start = list(LEVELS).index(even_match(kind, rating.value))
+        title = f"Choose an opponent for a {kind}"
+        super().__init__(context, title, self._opponents, f"{_RULES[kind]}\n{note}", start)
+        self._kind = kind
+        self._lengths = list(_LENGTHS[kind])
+        self._shows_more = False
+        self._records: dict[str, Standing] = context.storage.ask(
+            partial(stats.standings, kind=kind), {}
+        )
+        self._runs = [run for run in playable_runs() if run.plays(kind)]
+        self._run_ratings: dict[str, str] = {}
+        self._rater = LatestOnlyWorker(self, self.context.show_error)
+
+    def on_mount(self) -> None:
+        self._rate_next_run()
+
+    def on_unmount(self) -> None:
+        self._rater.cancel()
+
+    def _rate_next_run(self) -> None:
+        for run in self._runs:
+            if run.name not in self._run_ratings:
+                self._rater.start(partial(self._rating_of, run), partial(self._rated, run))
+                return
+
+    def _rating_of(self, run: PlayableRun) -> str:
+        """The first time, this plays some hundreds of games."""
+        try:
+            rating = saved_rating(run.folder, self._kind) or measure_rating(run, self._kind)
+        except TilegameError:  # choosing it will say what is wrong
+            return "?"
+        return f"{rating:,}"
+
+    def _rated(self, run: PlayableRun, rating: str) -> None:
+        self._run_ratings[run.name] = rating
+        self.relist()
+        self._rate_next_run()
+
+    def _row(self, against: Opponent, name: str, rating: str, summary: str) -> Choice:
+        rounds = self._lengths[0]
+        request = versus_request(self._kind, against, rounds, endless=rounds is None)
+        record = self._records.get(against.label, "")
+        label = f"{name[-11:]:<11}{rating:>6}  {summary[:28]:<28} {record}"
+        return Choice(label, partial(self.context.post, GameRequested(request)))
+
+    def _built_in(self, name: str) -> Choice:
+        rating = (RATINGS[self._kind] | OTHER_RATINGS[self._kind])[name]
+        return self._row(Opponent(name), name, f"{rating:,}", AGENTS[name].summary)
+
+    def _own(self, run: PlayableRun) -> Choice:
+        against = Opponent(run.method.player or "", str(run.folder.model))
+        return self._row(against, "your run", self._run_ratings.get(run.name, "…"), run.name[-28:])
+
+    def _opponents(self) -> list[Choice]:
+        choices = [self._built_in(name) for name in (*LEVELS, *_NETWORKS)]
+        choices += map(self._own, self._runs)
+        if self._kind == "duel":
+            choices.append(self._row(Opponent(HUMAN), HUMAN, "", "two people at this terminal"))
+        if self._shows_more:
+            others = [name for name in OTHER_RATINGS[self._kind] if name not in _NETWORKS]
+            choices += map(self._built_in, others)
+        else:
+            choices.append(Choice("More: the baselines", self._show_more, stays_open=True))
+        return [*choices, Choice(self._length(), self._next_length, stays_open=True)]
+
+    def _show_more(self) -> None:
+        self._shows_more = True
+
+    def _length(self) -> str:
+        rounds = self._lengths[0]
+        text = f"Length: {rounds} rounds" if rounds else "Length: endless"
+        return text if rounds == _LENGTHS[self._kind][0] else f"{text}, not rated"
+
+    def _next_length(self) -> None:
+        self._lengths.append(self._lengths.pop(0))
+
+
+def watch_picker(context: Context) -> ChoiceDialog:
+    choices = []
+    for run in playable_runs():
+        label = f"{'your run':<11}{run.name}"
+        watch = _watch_duel if run.method.mode == "duel" else _watch
+        choices.append(Choice(label, partial(watch, context, str(run.folder.path))))
+    for name, entry in AGENTS.items():
+        if name not in LEVELS and entry.plays_solo:
+            choices.append(Choice(f"{name:<11}{entry.summary}", partial(_watch, context, name)))
+    return ChoiceDialog(context, "Watch an agent", lambda: choices)
+
+
+def _watch(context: Context, name: str) -> None:
+    from tilegame.tui.screens.watch import RaceScreen
+
+    screen = RaceScreen(context, 1, lambda: [build_agent(name)], context.deal, fresh_seed())
+    context.post(ScreenRequested(screen))
+
+
+def _watch_duel(context: Context, name: str) -> None:
+    from tilegame.tui.screens.watch_duel import DuelWatchScreen
+
+    rounds = duel.DEFAULT_ROUNDS
+    options = AgentOptions(mode="duel", rounds=rounds)
+
+    def build() -> list[Agent]:
+        return [build_agent(name, options), build_agent("level5", options)]
+
+    screen = DuelWatchScreen(context, build, context.deal, fresh_seed(), rounds)
+    context.post(ScreenRequested(screen))
