@@ -75,7 +75,7 @@ def measure_rating(run: PlayableRun, mode: Mode) -> int:
     is_own_mode = test is not None and test.mode == mode
     config = checked_config(mode, test.games if test and is_own_mode else _GAMES, seed=_SEED)
     options = AgentOptions(mode=mode, rounds=config.max_rounds)
-    names = run.folder.path, *(run.method.baselines if is_own_mode else ())
+    names = [str(run.folder.path), *(run.method.baselines if is_own_mode else ())]
     tournament = Tournament([build_agent(name, options) for name in names], config)
     tournament.run(threads=1)
     rating: int = tournament.results()[0]["rating"]

@@ -1,15 +1,16 @@
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
 
 import tilegame
-from ai.env import duel_v0
+
+checks = pytest.importorskip("pettingzoo.test")
+duel_v0 = pytest.importorskip("ai.env.duel_v0")
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # advice against dictionaries, as chess has too
 def test_it_passes_pettingzoos_own_tests():
-    api_test(duel_v0.env(), num_cycles=300)
-    seed_test(duel_v0.env, num_cycles=100)
+    checks.api_test(duel_v0.env(), num_cycles=300)
+    checks.seed_test(duel_v0.env, num_cycles=100)
 
 
 @pytest.mark.parametrize("reward", ["result", "points"])
