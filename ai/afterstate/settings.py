@@ -38,9 +38,9 @@ class AfterstateSettings(NetworkSettings):
 @dataclass(frozen=True, kw_only=True)
 class SoloSettings(AfterstateSettings):
     gamma: float = setting(0.9, GAMMA, (0, 0.999))
-    learning_rate: float = setting(0.0002, LEARNING_RATE, RATES)
+    learning_rate: float = setting(0.0001, LEARNING_RATE, RATES)
     batch: int = setting(512, BATCH, COUNTS)
-    games: int = setting(16, GAMES, COUNTS)
+    games: int = setting(12, GAMES, COUNTS)
     buffer: int = setting(262_144, BUFFER, (2, _MOST_SAMPLES))
     epsilon: float = setting(0.03, _EPSILON, (0, 1))
     size_credit: float = setting(0.15, SIZE_CREDIT, (0, 100))
@@ -49,9 +49,9 @@ class SoloSettings(AfterstateSettings):
 @dataclass(frozen=True, kw_only=True)
 class DuelSettings(AfterstateSettings):
     gamma: float = setting(0.95, GAMMA, (0, 0.999))
-    learning_rate: float = setting(0.0003, LEARNING_RATE, RATES)
+    learning_rate: float = setting(0.0004, LEARNING_RATE, RATES)
     batch: int = setting(256, BATCH, COUNTS)
-    games: int = setting(64, GAMES, COUNTS)
+    games: int = setting(96, GAMES, COUNTS)
     buffer: int = setting(524_288, BUFFER, (2, _MOST_SAMPLES))
     epsilon: float = setting(0.05, _EPSILON, (0, 1))
     line_filters: int = setting(32, "Filters that every row and column shares.", (1, 256))
