@@ -23,6 +23,12 @@ class BanditReport(NamedTuple):
     pick: int
     exploring: bool
     """The pick was untried, or was not the arm with the best mean at the time."""
+    why: str
+    """In a sentence, with the figures as they were when it chose."""
+
+    @property
+    def pulls(self) -> int:
+        return sum(arm.pulls for arm in self.arms)
 
 
 class Explanation(NamedTuple):

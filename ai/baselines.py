@@ -12,6 +12,7 @@ from tilegame.engine.bitboard import (
     nth_cell,
     popcount,
 )
+from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import randint
 from tilegame.engine.rules import SLOTS, fits, piece_in, place, size_of
 from tilegame.jit.markers import jitable
@@ -48,6 +49,16 @@ def _first_fit(board: Bitboard, hand: int) -> int:
 
 
 @jitable
+def _worth(board: Bitboard, piece: int, cell: int, kind: int) -> float:
+    after, points = place(board, piece, cell)
+    if kind == _GREEDY:
+        return float(points)
+    if kind == _HEURISTIC:
+        return 1.5 * size_of(piece) - board_cost(after)
+    return tidiness_reward(board, piece, after)
+
+
+@jitable
 def _first_best_move(board: Bitboard, hand: int, kind: int) -> int:
     best_plan, best_worth = NO_PLAN, -1e9
     for slot in range(SLOTS):
@@ -55,13 +66,7 @@ def _first_best_move(board: Bitboard, hand: int, kind: int) -> int:
         cells = fits(board, piece)
         while any_cell(cells):
             cell, cells = lsb(cells), clear_lsb(cells)
-            after, points = place(board, piece, cell)
-            if kind == _GREEDY:
-                worth = float(points)
-            elif kind == _HEURISTIC:
-                worth = 1.5 * size_of(piece) - board_cost(after)
-            else:
-                worth = tidiness_reward(board, piece, after)
+            worth = _worth(board, piece, cell, kind)
             if worth > best_worth:
                 best_plan, best_worth = plan_of(slot * CELL_COUNT + cell), worth
     return best_plan
@@ -89,3 +94,11 @@ class Baseline(CompiledAgent):
 
     def new_data(self) -> int:
         return self._kind
+
+    def q_values(self, position: Position) -> dict[Move, float] | None:
+        if self._kind in (_RANDOM, _FIRST_FIT):
+            return None
+        return {
+            move: _worth(position.board, position.piece(move.slot).id, move.cell, self._kind)
+            for move in position.legal_moves()
+        }

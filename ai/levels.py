@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from ai.agent import Agent
 from tilegame.engine.bitboard import CELL_COUNT
-from tilegame.modes.match import DEFAULT_ROUNDS
 
 _NO_LAST_ROUND = 1 << 62
 
@@ -61,8 +60,6 @@ LEVELS = {
     "level8": Level("our best", MatchSkill(), {}),
 }
 
-RATED_RANKINGS = {"match": f"{DEFAULT_ROUNDS}-round match", "duel": "duel"}
-"""Ratings are measured for games of the usual length, so only those are rated."""
 RATINGS = {
     "match": dict(zip(LEVELS, (800, 1060, 1354, 1614, 1873, 2107, 2336, 2567), strict=True)),
     "duel": dict(zip(LEVELS, (800, 1047, 1233, 1422, 1636, 1795, 2035, 2208), strict=True)),

@@ -6,9 +6,13 @@ from statistics import fmean
 
 import ai
 from ai.analysis.puzzles import puzzle
-from ai.analysis.review import Review
+from ai.analysis.review import Review, new_coach
 from benchmarks.kernels import Figure, played_game, seconds
 from tilegame import Game, Move, Position
+from tilegame.modes.duel import DuelSession
+from tilegame.modes.session import Session
+from tilegame.modes.solo import Solo, new_dealer
+from tilegame.modes.versus import HUMAN, Opponent
 
 
 class Corner:
@@ -36,6 +40,19 @@ def _duel_move_times(duels: int) -> list[float]:
     return times
 
 
+def _long_duel(moves: int) -> Session:
+    session = DuelSession(new_dealer("classic", 2027, moves), Opponent(HUMAN))
+    agent = ai.make_agent("level3", mode="duel")
+    while len(session.game.actions) < moves:
+        session.play(agent.choose(session.position(session.current_player or 0)))
+    return session
+
+
+def _review_time(session: Session) -> str:
+    new_coach(session).verdict(next(session.game.steps()))
+    return f"{seconds(Review(session, in_play=False).judge_all):.2f} s"
+
+
 def figures() -> Iterator[Figure]:
     game = played_game("heuristic", 1_000)
     positions = [step.before for step in game.steps()]
@@ -58,10 +75,8 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         "level8 in a duel", f"{1000 * fmean(times):.0f} ms a move", f"at worst {max(times):.2f} s"
     )
-    review = Review(game)
-    coach = review.new_coach()
-    coach.verdict(next(game.steps()))
-    yield Figure("review of 1,000 moves", f"{seconds(lambda: list(review.judge(coach))):.2f} s")
+    yield Figure("review of 1,000 solo moves", _review_time(Solo(game)))
+    yield Figure("review of 1,000 duel moves", _review_time(_long_duel(1_000)))
     puzzle(1)
     times = [seconds(lambda: puzzle(number)) for number in range(1, 301)]  # noqa: B023
     yield Figure(

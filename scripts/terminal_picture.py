@@ -9,6 +9,8 @@ from rich.ansi import AnsiDecoder
 from rich.color import Color
 from rich.console import Console
 
+from tilegame.render.style import mix
+
 WIDTH, HEIGHT = 10, 20
 _BACKGROUND, _TEXT = "#121212", "#eeeeee"
 # Terminals draw these to fill the cell exactly, which a font does not.
@@ -31,12 +33,24 @@ def picture(screen: str) -> Image.Image:
     pen = ImageDraw.Draw(image)
     for row, line in enumerate(lines):
         for column, mark in enumerate(line.plain):
-            style, x, y = line.get_style_at_offset(console, column), column * WIDTH, row * HEIGHT
-            ink, corner = _hex(style.color, _TEXT), (x + WIDTH - 1, y + HEIGHT - 1)
-            pen.rectangle(((x, y), corner), _hex(style.bgcolor, _BACKGROUND))
-            if mark in _EIGHTHS:
+            style = line.get_style_at_offset(console, column)
+            x = column * WIDTH
+            y = row * HEIGHT
+            corner = x + WIDTH - 1, y + HEIGHT - 1
+            ink = _hex(style.color, _TEXT)
+            paper = _hex(style.bgcolor, _BACKGROUND)
+            pen.rectangle(((x, y), corner), paper)
+            if style.dim:
+                ink = mix(ink, paper, 0.4)
+            if style.underline:
+                pen.rectangle(((x, y + HEIGHT - 2), (x + WIDTH - 1, y + HEIGHT - 2)), ink)
+            if mark == "▀":
+                pen.rectangle(((x, y), (x + WIDTH - 1, y + HEIGHT // 2 - 1)), ink)
+            elif mark == "▕":
+                pen.rectangle(((x + WIDTH - 1, y), corner), ink)
+            elif mark in _EIGHTHS:
                 pen.rectangle(((x, y + HEIGHT - HEIGHT * _EIGHTHS[mark] // 8), corner), ink)
-            else:
+            elif mark != " ":
                 face = "DejaVuSansMono-Bold" if style.bold else "DejaVuSansMono"
                 pen.text((x, y), mark, ink, _font("DejaVuSans" if mark >= "\u2800" else face))
     return image

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.helpers import FIXTURES
-from tilegame.storage import progress, stats
+from tilegame.storage import puzzles, solver, stats
 from tilegame.storage.games import SavedGames
 
 SCORES = [(178, 98), (13,), (19,), (11, 11)]
@@ -24,9 +24,11 @@ def test_saved_games_puzzles_and_the_solvers_board():
         assert [session.scores for session in saved] == SCORES
         assert duel.outcome == "win" and stats.rating(games, "duel").games == 1
         assert timed.settings == {"fair": True, "seconds_left": 150}
-        assert match.against == ("dqn", "mine") and progress.solved_numbers(games) == {3}
-        [blunder] = progress.unsolved_blunders(games)
-        assert blunder == progress.solver_board(games) and blunder.rows[0] == "#########."
+        assert match.against == ("dqn", "mine")
+        progress = puzzles.load_progress(games)
+        assert [entry.number for entry in progress.entries if entry.is_done] == [3]
+        [blunder] = progress.own_waiting
+        assert blunder.start == solver.solver_board(games) and blunder.start.rows[0] == "#########."
 
 
 def test_records(cli, home):

@@ -5,12 +5,14 @@ luck is never blamed on the player. A coach holds scratch space, so one thread a
 """
 
 import math
-from functools import reduce
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 from pathlib import Path
 
-from ai.analysis.reasons import why_worse, why_worse_in_duel
+from ai.analysis.duel_reasons import why_good_in_duel, why_worse_in_duel
+from ai.analysis.reasons import Reason, why_good, why_worse
 from ai.analysis.risk import chance, load_model, risk_search
-from ai.analysis.verdict import FATAL_LOSS, Advice, Verdict
+from ai.analysis.verdict import FATAL_LOSS, POINTS_A_LOSS, Advice, Verdict, risk_cost
 from ai.core.plan import moves_of
 from ai.core.weights import shipped_model
 from ai.duel import agent as duel
@@ -24,11 +26,10 @@ from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
 
 _STAGES = (BeamStage(96, CELL_COUNT, math.inf),)
-_SMALL_RISK = 0.003
-"""Added to both risks when two moves are compared, since tripling a tiny risk hardly matters."""
-_POINTS_A_LOSS = 10
+_HIGHEST_RISK = 0.999
+_COST_OF_LOSING = 1e9
 _POINTS_A_ROUND = 25
-_DUEL_SKILL = duel.BEST._replace(nodes=300_000)
+_DUEL_SKILL = duel.BEST._replace(nodes=120_000)
 
 
 def _plan(position: Position, search: Search) -> tuple[list[Move], Position]:
@@ -49,30 +50,46 @@ class Solver:
 
 
 class _HandCoach:
+    """Its subclasses say what a plan costs."""
+
     _last: tuple[Position, Advice] | None = None
+    _fallback: str
+    """The reason that is always true, since it is what the cost measures."""
 
     def advise(self, position: Position) -> Advice:
         raise NotImplementedError
 
+    def explain(self, position: Position, plan: Sequence[Move]) -> Reason:
+        if reduce(Position.after, plan, position).hand:
+            return why_good(position, plan, "scores the most that this hand still can")
+        return why_good(position, plan, "leaves the safest board once the hand is played")
+
     def verdict(self, step: Step) -> Verdict:
-        before, after = step.before, step.before.after(step.move)  # without the next hand
-        best = self._last[1] if self._last and self._last[0] == before else self.advise(before)
+        before = step.before
+        after = before.after(step.move)  # without the next hand
+        is_known = self._last is not None and self._last[0] == before
+        best = self._last[1] if self._last and is_known else self.advise(before)
         rest = self.advise(after)
         self._last = after, rest
+
         own = rest._replace(moves=[step.move, *rest.moves])
-        best = own if own.cost <= best.cost + 1e-6 else best
+        if own.cost <= best.cost + 1e-6:
+            best = own
         verdict = self._measured(Verdict(own.cost - best.cost, best.moves[0]), own, best)
+        if not verdict.has_better:
+            return verdict._replace(best_move=step.move)
         if not verdict.is_error:
             return verdict
-        return verdict._replace(
-            reason=why_worse(before, own.moves, best.moves), then=best.moves[1:]
-        )
+        reason = why_worse(before, own.moves, best.moves, self._fallback)
+        return verdict._replace(reason=reason, then=best.moves[1:])
 
     def _measured(self, verdict: Verdict, own: Advice, best: Advice) -> Verdict:
         raise NotImplementedError
 
 
 class SoloCoach(_HandCoach):
+    _fallback = "leaves a riskier board once the hand is played"
+
     def __init__(self, deal: Deal, model: Path | None = None) -> None:
         table = load_model(model or shipped_model("coach")).arrays[deal].copy()
         self._search = risk_search(table, _STAGES)
@@ -80,9 +97,9 @@ class SoloCoach(_HandCoach):
     def advise(self, position: Position) -> Advice:
         moves, end = _plan(position, self._search)
         if end.hand:
-            return Advice(moves, False, 1e9, 1.0)
-        risk = min(chance(look_up(self._search.network.risk, end.board)), 0.999)
-        return Advice(moves, True, math.log((risk + _SMALL_RISK) / (1 - risk)), risk)
+            return Advice(moves, False, _COST_OF_LOSING, 1.0)
+        risk = min(chance(look_up(self._search.network.risk, end.board)), _HIGHEST_RISK)
+        return Advice(moves, True, risk_cost(risk), risk)
 
     def _measured(self, verdict: Verdict, own: Advice, best: Advice) -> Verdict:
         return verdict._replace(
@@ -95,12 +112,15 @@ class SoloCoach(_HandCoach):
 
 
 class MatchCoach(_HandCoach):
+    _fallback = "leaves fewer points to be had from this hand and the next"
+
     def __init__(self, last_round: int) -> None:
         self._search = new_search(shipped_network(), _STAGES, Objective())
         self._last_round = last_round
 
     def advise(self, position: Position) -> Advice:
-        to_come, network = max(0, self._last_round - position.round), self._search.network
+        to_come = max(0, self._last_round - position.round)
+        network = self._search.network
         objective = match_objective(to_come)
         moves, end = _plan(position, self._search._replace(objective=objective))
         worth = float(end.score)
@@ -109,12 +129,12 @@ class MatchCoach(_HandCoach):
         else:
             worth += objective.discount * look_up(network.bonus_value, end.board)
             worth -= objective.loss_penalty * math.exp(min(0, look_up(network.risk, end.board)))
-        return Advice(moves, not end.hand, -worth / _POINTS_A_LOSS)
+        return Advice(moves, not end.hand, -worth / POINTS_A_LOSS)
 
     def _measured(self, verdict: Verdict, own: Advice, best: Advice) -> Verdict:
         return verdict._replace(
             loss=min(verdict.loss, FATAL_LOSS),
-            points_lost=verdict.loss * _POINTS_A_LOSS,
+            points_lost=verdict.loss * POINTS_A_LOSS,
             fatal=best.complete and not own.complete,
         )
 
@@ -122,19 +142,31 @@ class MatchCoach(_HandCoach):
 class DuelCoach:
     def __init__(self, last_round: int) -> None:
         model = duel.load_model(shipped_model("duel"))
-        self._agent = duel.DuelAgent(model, last_round, _DUEL_SKILL)
+        agent = duel.DuelAgent(model, last_round, _DUEL_SKILL)
+        # The search after one move is often the search before the next.
+        self._search = lru_cache(maxsize=4)(agent.search)
+
+    def advise(self, position: Position) -> Advice:
+        move, value, _ = self._search(position)
+        return Advice([move] if move else [], True, -value / POINTS_A_LOSS)
+
+    def explain(self, position: Position, plan: Sequence[Move]) -> Reason:
+        return why_good_in_duel(position, plan[0])
 
     def verdict(self, step: Step) -> Verdict:
-        before, best = step.before, self._agent.choose(step.before)
-        lost = 0.0 if best == step.move else self._worth(before, best) - self._worth(*step[:2])
-        if lost <= 0:
-            return Verdict(0.0, step.move, points_lost=0.0)
-        verdict = Verdict(min(lost / _POINTS_A_LOSS, FATAL_LOSS), best, points_lost=lost)
+        before = step.before
+        best = self._search(before).move or step.move
+        lost = 0.0
+        if best != step.move:
+            lost = max(0.0, self._worth(before, best) - self._worth(before, step.move))
+        verdict = Verdict(min(lost / POINTS_A_LOSS, FATAL_LOSS), best, points_lost=lost)
+        if not verdict.has_better:
+            return verdict._replace(best_move=step.move)
         if not verdict.is_error:
             return verdict
-        reply = self._agent.search(other_side(before.after(step.move))).move
+        reply = self._search(other_side(before.after(step.move))).move
         return verdict._replace(reason=why_worse_in_duel(before, step.move, best, reply))
 
     def _worth(self, before: Position, move: Move) -> float:
         after = before.after(move)
-        return after.score - self._agent.search(other_side(after)).value
+        return after.score - self._search(other_side(after)).value

@@ -34,18 +34,17 @@ from tilegame.engine.rules import (
 from tilegame.errors import check_whole
 from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
-from tilegame.modes.puzzle import LAST_NUMBER
+from tilegame.modes.puzzle import HARDEST_FROM, LAST_NUMBER
 
-_HARDEST_FROM = 100
 _LEAST_FILLED, _MOST_FILLED, _HANDS_A_BOARD = 36, 66, 24
 
 
 def puzzle(number: int) -> Position:
     check_whole("`number`", number, 1, LAST_NUMBER)
-    level, paint = min(number, _HARDEST_FROM), np.zeros(CELL_COUNT, np.uint8)
+    level, paint = min(number, HARDEST_FROM), np.zeros(CELL_COUNT, np.uint8)
     # Dead ends for every ten solutions: from 20, and 5% more with each number.
     least = 20 * 105 ** (level - 1) // 100 ** (level - 1)
-    most, most_ways = least * (110 if level < _HARDEST_FROM else 1_000) // 100, 6 - level // 25
+    most, most_ways = least * (110 if level < HARDEST_FROM else 1_000) // 100, 6 - level // 25
     seed = fold_in(fold_in(number, PUZZLE), 0)
     board, hand = _find(seed, most_ways, least, most, number > 2, paint)
     return Position(board, hand, paint=int.from_bytes(paint.tobytes(), "little"))

@@ -24,6 +24,13 @@ from tilegame.jit.markers import jitable
 
 _REWARD_SCALE = 0.12
 _STUCK = -1
+_WHY_EXPLORE = {
+    "greedy": "it has not had all its first pulls",
+    "epsilon-greedy": "this is one of its random pulls",
+    "optimistic": "its few pulls have not yet outweighed the optimism",
+    "ucb1": "the bonus for its few pulls makes up the gap",
+    "thompson": "its draw came out highest",
+}
 
 
 class _Bandit(NamedTuple):
@@ -86,7 +93,9 @@ class BanditAgent(BulkAgent):
         pulls, rewards = np.zeros((2, len(arms)))
         rule = Policy(GREEDY) if isinstance(policy, CustomPolicy) else policy
         self._bandit = _Bandit(rule, pulls, rewards, shipped_network().risk)
-        self._arm, self._exploring = 0, True
+        self._arm = 0
+        self._at_choice = pulls.tolist(), rewards.tolist()
+        """The pulls and the rewards when it last chose an arm."""
         self.begin(0)
 
     def prepare(self) -> None:
@@ -106,13 +115,13 @@ class BanditAgent(BulkAgent):
             self._end_pull(position)  # in a duel, the opponent's move can end the round
         if self._round_start is None:
             self._round_start = position
-            pulls, rewards = self._bandit.pulls.tolist(), self._bandit.rewards.tolist()
+            pulls = self._bandit.pulls.tolist()
+            rewards = self._bandit.rewards.tolist()
             if self._custom:
                 self._arm = self._custom.choose(pulls, rewards)
             else:
                 self._arm = _pick(self._bandit, self._seed, position.round)
-            means = list(map(mean_reward, pulls, rewards))
-            self._exploring = not pulls[self._arm] or means[self._arm] < max(means)
+            self._at_choice = pulls, rewards
         return self._arms[self._arm].choose(position)
 
     def observe(self, step: Step) -> None:
@@ -150,14 +159,33 @@ class BanditAgent(BulkAgent):
         return budget
 
     def explain(self, position: Position) -> Explanation:
-        policy, arms = self._bandit.policy, []
-        pulls, rewards = self._bandit.pulls.tolist(), self._bandit.rewards.tolist()
-        log_pulls, key = math.log(max(1, sum(pulls))), fold_in(self._seed, position.round)
+        policy = self._bandit.policy
+        pulls = self._bandit.pulls.tolist()
+        rewards = self._bandit.rewards.tolist()
+        log_pulls = math.log(max(1, sum(pulls)))
+        key = fold_in(self._seed, position.round)
+        arms = []
         for number, name in enumerate(self._arm_names()):
             mean = mean_reward(pulls[number], rewards[number])
             index = arm_index(policy, pulls[number], rewards[number], log_pulls, key ^ number << 32)
             arms.append(ArmReport(name, int(pulls[number]), mean, index - mean))
-        return Explanation(bandit=BanditReport(arms, self._arm, self._exploring))
+        return Explanation(bandit=BanditReport(arms, self._arm, *self._why()))
+
+    def _why(self) -> tuple[bool, str]:
+        """Whether its last choice explored, and the reason for it."""
+        pulls, rewards = self._at_choice
+        names = self._arm_names()
+        means = list(map(mean_reward, pulls, rewards))
+        best = means.index(max(means))
+        name = names[self._arm]
+        mean = means[self._arm]
+        if not pulls[self._arm]:
+            return True, f"It tries {name}, which it has never pulled."
+        if mean == means[best]:
+            return False, f"It pulls {name}, whose mean of {mean:.2f} is the best."
+        cause = _WHY_EXPLORE.get(self.source, "its policy says so")
+        behind = f"{mean:.2f} against {names[best]}'s {means[best]:.2f}"
+        return True, f"It pulls {name}, at {behind}, as {cause}."
 
     def details(self) -> dict[str, Any]:
         return {"pulls": dict(zip(self._arm_names(), map(int, self._bandit.pulls), strict=True))}

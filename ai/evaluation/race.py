@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from ai.agent import Agent, Explanation, begin_game, distinct_labels, play_duel, play_game
 from tilegame.engine.deal import Deal, Dealer
@@ -42,9 +42,13 @@ class DuelSnapshot(NamedTuple):
     """Of the agent in the first seat."""
 
 
-class Spectacle(Protocol):
-    game: int
-    """Counts from 1."""
+Shown_co = TypeVar("Shown_co", covariant=True)
+
+
+class Spectacle(Protocol[Shown_co]):
+    @property
+    def game(self) -> int:
+        """Counts from 1."""
 
     @property
     def over(self) -> bool: ...
@@ -55,7 +59,7 @@ class Spectacle(Protocol):
     def next_game(self) -> None:
         """The game on show is played out unseen, since leaving it out would bias the results."""
 
-    def snapshot(self) -> list[Snapshot] | DuelSnapshot: ...
+    def snapshot(self) -> Shown_co: ...
 
 
 class _Runner:
@@ -177,4 +181,4 @@ class DuelRace:
     def snapshot(self) -> DuelSnapshot:
         standing = Standing(*Standing.of(self._scores)[:: self._order])
         names = distinct_labels(self._agents)[:: self._order]
-        return DuelSnapshot(names, self._state, self._played[-30:], self._rounds, standing)
+        return DuelSnapshot(names, self._state, list(self._played), self._rounds, standing)

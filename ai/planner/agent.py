@@ -17,10 +17,10 @@ from ai.planner.beam_search import (
     search_hand,
 )
 from ai.planner.danger import danger_workspace
-from ai.planner.ntuple import network_of, value
+from ai.planner.ntuple import look_up, network_of, value
 from ai.planner.survival import STAGES, Survival, safest_plan
 from tilegame.engine.bitboard import CELL_COUNT, Bitboard, any_cell, clear_lsb, lsb
-from tilegame.engine.position import Position
+from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import fold_in, uniform
 from tilegame.engine.rules import SLOTS, fits, piece_in, place, size_of
 from tilegame.jit.markers import jitable
@@ -62,6 +62,14 @@ class NTupleAgent(CompiledAgent):
 
     def new_data(self) -> OneMove:
         return self._one_move
+
+    def q_values(self, position: Position) -> dict[Move, float]:
+        """Without any misjudgement."""
+        values = {}
+        for move in position.legal_moves():
+            credit = RISK_OF_A_CELL * position.piece(move.slot).size
+            values[move] = credit - look_up(self._one_move.risk, position.after(move).board)
+        return values
 
 
 class _PlanningAgent(CompiledAgent):

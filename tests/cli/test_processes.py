@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import CHECKERED, FIXTURES, TILEGAME, run_process
-from tilegame.storage import progress, stats
+from tilegame.storage import solver, stats
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import load_settings, save_settings
 
@@ -182,7 +182,7 @@ def test_a_board_is_pasted_by_a_terminal_that_does_not_mark_pastes():
         terminal.send("q")
         assert terminal.process.wait(30) == 0
     with closing(SavedGames()) as games:
-        assert progress.solver_board(games).rows == CHECKERED
+        assert solver.solver_board(games).rows == CHECKERED
 
 
 def test_a_crash_while_reading_input_exits_non_zero():

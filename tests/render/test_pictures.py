@@ -4,8 +4,8 @@ from tilegame.engine.duel import Duel
 from tilegame.engine.notation import hand_in_words
 from tilegame.engine.position import Move
 from tilegame.render.board import BoardPicture
-from tilegame.render.duel import news_of
 from tilegame.render.lines import styled
+from tilegame.render.news import news_of_turn
 from tilegame.render.plan import draw_filmstrip
 from tilegame.render.style import DARK
 
@@ -24,9 +24,9 @@ def test_a_pass_says_why():
     rows = ["..##.#.#.#", "##" + CHECKERED[1][2:], *CHECKERED[2:]]
     duel = Duel(Dealer("classic", None, [hand("h2", "dot", "h5")], 1), (), position(rows))
     duel.play((1, 9, 0)), duel.play((0, 0, 0))
-    texts = [text for _, text, _ in news_of(duel.turns[-1], ("You", "level1"))]
+    texts = [news.text for news in news_of_turn(duel.turns[-1], ("You", "level1"))]
     assert texts == [
-        "level1: flat 2-bar at A1, +2",
+        "level1: flat 2-bar at A1",
         "You pass: no room for the flat 2-bar and flat 5-bar",
     ]
 

@@ -12,8 +12,7 @@ from tilegame.modes.duel import DuelSession
 from tilegame.modes.match import Match
 from tilegame.modes.rating import FIRST_RATING
 from tilegame.modes.registry import MODES
-from tilegame.modes.request import daily_request, solo_request, versus_request
-from tilegame.modes.solo import Solo, new_dealer, retry_from
+from tilegame.modes.solo import LAST_GAME, Solo, new_dealer, retry_from
 from tilegame.modes.timed import Timed
 from tilegame.modes.versus import Opponent
 from tilegame.records import parse_record, record_text
@@ -70,13 +69,14 @@ def test_the_game_that_is_meant_is_resumed(games):
     def resumed(request):
         return start(request).stored.id
 
-    assert resumed(solo_request()) == resumed(versus_request("match", GREEDY)) == match.stored.id
-    assert resumed(solo_request(seed=5)) == solo.stored.id
-    for other in ({"seed": 6}, {"deal": "uniform"}, {"timed": True}, {"fair": True}):
-        assert resumed(solo_request(**other)) is None
-    assert resumed(versus_request("match", GREEDY, endless=True)) is None
-    assert resumed(versus_request("duel", GREEDY)) is None
-    assert resumed(solo_request(new=True)) is None and resumed(solo_request(seed=5)) is None
+    assert resumed(LAST_GAME) == resumed(Match.request(GREEDY)) == match.stored.id
+    assert resumed(Solo.request(seed=5)) == solo.stored.id
+    for other in ({"seed": 6}, {"deal": "uniform"}, {"fair": True}):
+        assert resumed(Solo.request(**other)) is None
+    assert resumed(Timed.request()) is None
+    assert resumed(Match.request(GREEDY, endless=True)) is None
+    assert resumed(DuelSession.request(GREEDY)) is None
+    assert resumed(Solo.request(new=True)) is None and resumed(Solo.request(seed=5)) is None
     assert len(stats.history(games, 10)) == 2
 
 
@@ -93,10 +93,10 @@ def test_two_copies_of_one_game_are_both_kept(games):
 
 
 def test_a_first_daily_try_that_goes_on_after_practice_is_assisted(games):
-    first = start(daily_request())
+    first = start(Daily.todays())
     move(first, games)
     assert not first.assisted
-    move(start(daily_request(new=True)), games)
+    move(start(Daily.todays(new=True)), games)
     assert not games.load(first.stored.id).assisted
     move(first, games)
     assert first.assisted and games.load(first.stored.id).assisted
@@ -209,7 +209,7 @@ def test_a_match_finished_in_two_windows_counts_once(games):
     twin = games.load(1)
     play_out(match, games, "heuristic", "random")
     play_out(twin, games, "tidiness", "random")
-    assert stats.standings(games, "match") == {"level1": (1, 0, 0)}
+    assert stats.standings(games, "match").unassisted == {"level1": (1, 0, 0)}
     assert stats.rating(games, "match").games == 1 and stats.game_count(games) == 2
 
 
@@ -218,7 +218,7 @@ def test_the_rating_moves_and_leaving_does_not_protect_it(games):
     match = Match(new_dealer("classic", 1, 30), Opponent("level1"))
     games.save(match)
     games.set_aside(1)
-    assert stats.standings(games, "match") == {"level1": (0, 0, 1)}
+    assert stats.standings(games, "match").unassisted == {"level1": (0, 0, 1)}
     assert stats.rating(games, "match") == (FIRST_RATING - 100, 1)
     play_out(match, games, "heuristic", "random")
     assert stats.rating(games, "match") == (FIRST_RATING + 100, 1)
@@ -248,7 +248,7 @@ def test_a_rated_game_stays_rated_when_its_hands_become_known(games):
     games.save(Solo(played("random", 1, 3)))
     play_out(match, games, "heuristic", "random")
     assert match.assisted and stats.rating(games, "match") == (FIRST_RATING + 100, 1)
-    assert stats.standings(games, "match") == {"level1": (1, 0, 0)}
+    assert stats.standings(games, "match").unassisted == {"level1": (1, 0, 0)}
 
 
 def test_a_match_is_one_game_whichever_board_each_window_is_ahead_on(games):

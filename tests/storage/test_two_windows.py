@@ -13,7 +13,7 @@ from tests.helpers import CHECKERED, position
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
 from tilegame.modes.timed import Timed
-from tilegame.storage import progress
+from tilegame.storage import puzzles
 from tilegame.storage.autosave import Autosave
 from tilegame.storage.database import StorageError
 from tilegame.storage.games import SavedGames
@@ -139,7 +139,7 @@ class TwoWindows(RuleBasedStateMachine):
     @rule(which=WINDOWS, number=st.integers(1, 5))
     def solve_a_puzzle(self, which, number):
         start = position(["#" * number], "dot")
-        write = Write("a puzzle", lambda games: progress.note_solved(games, start, number))
+        write = Write("a puzzle", lambda games: puzzles.note_try(games, start, number, True, False))
         self.windows[which].queue.write(("solved", start), write)
         self.solved.add(number)
 
@@ -176,7 +176,8 @@ class TwoWindows(RuleBasedStateMachine):
             assert window.queue.close() == []
         with closing(SavedGames(self.path)) as games:
             kept = [games.load(row["id"]) for row in games.query("SELECT id FROM games")]
-            assert progress.solved_numbers(games) == self.solved
+            entries = puzzles.load_progress(games).entries
+            assert {entry.number for entry in entries if entry.solved} == self.solved
         for line in self.last_moved.values():
             assert self.undone or any(starts_with(game.game.actions, line) for game in kept)
         for window in self.windows:

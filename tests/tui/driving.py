@@ -6,7 +6,8 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.keys import key_to_character
 
-from tilegame.modes.request import solo_request
+from tilegame.modes.solo import LAST_GAME, Solo
+from tilegame.render.board import middle_of
 from tilegame.tui.app import TilegameApp
 
 
@@ -53,8 +54,10 @@ class Player:
         await self.until(lambda: self.screen.size == (width, height))
 
     async def settle(self):
-        for _ in range(2):
-            await self.pilot.pause(0.003)
+        await self.pilot.pause(0.003)
+        if self.app.is_running:
+            await asyncio.wait_for(self.app.type_ahead.until_done(), 60)
+        await self.pilot.pause(0.003)
 
     async def until(self, condition):
         """The long limit is for a first compilation."""
@@ -80,32 +83,40 @@ class Player:
         )
 
     def cell(self, row, col):
-        area, scale = self.screen.board.region, self.screen.scale
-        return area.x + 2 + 2 * scale * col, area.y + scale * (row + 1)
+        board = self.screen.board
+        return board.corner + middle_of(row, col, board.scale)
 
     def slot(self, slot):
-        area = self.screen.hand.region
-        return area.x + 12 * self.screen.hand_scale * slot + 5, area.y + 3
+        hand = self.screen.hands[0] if hasattr(self.screen, "hands") else self.screen.hand
+        area = hand.region
+        return area.x + area.width // 3 * slot + 5, area.y + 3
+
+    @property
+    def cursor(self):
+        return self.screen.area.cursor.move
 
     async def place(self, move):
         home = "shift+up", "shift+left"
         await self.press(str(move.slot + 1), *home, *"j" * move.row, *"l" * move.col, "enter")
 
     async def play_to_the_end(self):
-        while self.screen.may_place:
+        while self.screen.area.may_place:
+            if not self.screen.board.view.position.is_legal(self.cursor):
+                await self.press("f")
             await self.press("enter")
 
     async def choose(self, label):
-        index = next(
-            n for n, choice in enumerate(self.screen.shown) if choice.label.startswith(label)
-        )
+        labels = [choice.label for choice in self.screen.list.shown]
+        index = next(n for n, each in enumerate(labels) if each.startswith(label))
         await self.press("home", *["down"] * index, "enter")
         await self.settle()
 
 
 @asynccontextmanager
 async def opened(first=None, size=(80, 24), **request):
-    app = TilegameApp(first or solo_request(**request))
+    if first is None:
+        first = Solo.request(**request) if request else LAST_GAME
+    app = TilegameApp(first)
     try:
         async with app.run_test(size=size, notifications=False) as pilot:
             player = Player(pilot)

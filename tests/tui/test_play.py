@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import threading
 from contextlib import closing
@@ -12,15 +13,17 @@ from tests.helpers import hand, played, position, saved
 from tests.tui.driving import opened
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
+from tilegame.engine.position import Position
 from tilegame.errors import TilegameError
 from tilegame.modes.daily import Daily, today
-from tilegame.modes.request import daily_request
 from tilegame.modes.solo import Solo
-from tilegame.storage import progress, stats
+from tilegame.modes.timed import Timed
+from tilegame.storage import solver, stats
 from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import load_settings, save_settings
 from tilegame.tui.keymap import ACTIONS, Keymap
 from tilegame.tui.screens.review import ReviewScreen
+from tilegame.tui.widgets.board import Board
 
 
 def save_game(*hands, actions=(), rows=()):
@@ -33,19 +36,19 @@ async def test_a_game_by_keys_to_its_end_and_a_new_one():
     script = played("first-fit", 3)
     async with opened(seed=3) as player:
         for step in script.steps():
-            assert step.before.is_legal(player.screen.cursor.move)
+            assert step.before.is_legal(player.cursor)
             await player.place(step.move)
         assert player.game.position == script.position
-        for words in (
-            "Game over",
-            f"Score {script.position.score}",
-            "no fit",
-            "Rank 1 of 1",
-            "███",
-        ):
-            assert words in player.text
+        await player.until("Your first game of this kind")
+        assert "Game over" in player.text and "no fit" in player.text
+        assert "best score" not in player.text
         await player.until(lambda: player.app.session.accuracy)
-        assert f"Accuracy {player.ask(lambda games: games.load(1)).accuracy:.0f}%" in player.text
+        accuracy = player.ask(lambda games: games.load(1)).accuracy
+        assert re.search(rf"Score +{script.position.score}", player.text)
+        assert re.search(rf"Accuracy +{accuracy:.0f}%", player.text)
+        await player.press("question_mark")
+        assert "Review this game" in player.text
+        await player.press("escape")
         await player.until("new game")
         await player.click(player.find("new game"))
         await player.until(lambda: not player.game.actions)
@@ -58,7 +61,7 @@ async def test_drag_and_drop_and_click_then_click(size):
     async with opened(size=size) as player:
         await player.mouse("down", player.slot(0))
         await player.mouse("move", player.cell(5, 5))
-        assert player.screen.cursor.move == (0, 4, 4)
+        assert player.cursor == (0, 4, 4)
         await player.mouse("up", player.cell(9, 9))
         await player.click(player.slot(2))
         await player.click(player.cell(8, 8))
@@ -73,9 +76,9 @@ async def test_the_ghost_shows_fit_and_clears_without_colour(monkeypatch):
     save_game("h5 h5 dot", actions=[0])
     async with opened() as player:
         await player.press(*["up"] * 9, *["left"] * 9, "right")
-        assert player.text.count(" X ") == 4 and player.text.count("×") == 1
+        assert player.text.count("[X]") == 4 and player.text.count("×") == 1
         await player.press(*"llll")
-        assert player.text.count("▒+▒") == player.text.count("█◆█") == 5
+        assert player.text.count("[+]") == player.text.count("█◆█") == 5
         await player.press("enter", "enter")  # the second arrives during the animation
         assert player.game.position.score == 21
 
@@ -100,7 +103,7 @@ async def test_hints_and_undo_mark_the_game_assisted():
         assert not player.app.session.assisted
         await player.press("i")
         await player.until("again for the whole hand")
-        plan = player.screen.plan
+        plan = player.screen.coach.plan
         await player.press("i")
         assert "c) " in player.text and "assisted" in player.text
         await player.press("enter", "enter", "enter")
@@ -127,7 +130,7 @@ async def test_a_double_and_a_new_best_are_celebrated():
     saved(Solo(played("random", 2, 2)))
     save_game("v2 dot dot", rows=["#########."] * 2)
     async with opened() as player:
-        await player.until(lambda: player.screen.rank.best)
+        await player.until("Best ")
         await player.press("f", "enter")
         assert "DOUBLE" in player.text and "A new best score" in player.text
 
@@ -142,27 +145,27 @@ async def test_a_drop_just_past_the_edge_lands_on_the_ghost():
 
 
 async def test_only_the_first_daily_try_counts():
-    async with opened(daily_request()) as player:
+    async with opened(Daily.todays()) as player:
         await player.press("i")
         assert "the one that counts" in player.text
         await player.press("enter", "enter", "u", "escape")
         await player.play_to_the_end()
         first = player.app.session
         assert f"{first.day}: {first.scores[0]} points" in first.share_line and not first.assisted
-        await player.until(
-            lambda: "On today's hands" in player.text and "Streak: 1 day " in player.text
-        )
-        assert "Next in " in player.text
+        await player.until("Streak: 1 day.")
+        await player.press("t")
+        await player.until(lambda: "On today's hands" in player.text and "Next in " in player.text)
+        await player.press("escape")
         await player.press("c")
         await player.until(lambda: player.app.clipboard == first.share_line)
-        await player.until(lambda: "dqn" in player.screen.rivals)
+        await player.until(lambda: "dqn" in player.screen.daily.rivals)
         assert (
-            player.screen.rivals["greedy"]
+            player.screen.daily.rivals["greedy"]
             == played("greedy", first.game.dealer.seed).position.score
         )
         await player.press("u")
         assert player.game.actions == first.game.actions[:-1] and player.app.session.assisted
-    async with opened(daily_request()) as player:
+    async with opened(Daily.todays()) as player:
         await player.until("This is practice")
         assert player.game.dealer == first.game.dealer and player.app.session.assisted
         assert (
@@ -172,7 +175,7 @@ async def test_only_the_first_daily_try_counts():
 
 
 async def test_playing_on_from_a_review_makes_the_hands_known():
-    async with opened(daily_request()) as player:
+    async with opened(Daily.todays()) as player:
         await player.press("enter", "s", "enter", "t", "enter", "s", "down", "c", "enter")
         assert player.app.session.kind == "daily"
         assert player.ask(lambda games: games.load(1)).assisted
@@ -191,10 +194,10 @@ async def test_a_hint_in_a_forgotten_window_leaves_a_finished_game_alone():
 
 
 async def test_a_timed_game_stays_one_game_through_the_history_and_a_second_window():
-    async with opened(timed=True) as player:
+    async with opened(Timed.request()) as player:
         session = player.app.session
         await player.press("enter", "s", "c", "enter")
-        async with opened(timed=True) as other:
+        async with opened(Timed.request()) as other:
             left = other.app.session.seconds_left
             await other.until(lambda: other.app.session.seconds_left < left - 0.1)
         await player.press("enter")
@@ -205,20 +208,23 @@ async def test_a_timed_game_stays_one_game_through_the_history_and_a_second_wind
 
 @pytest.mark.parametrize("key", ["question_mark", "m", "ctrl+p", "n"])
 async def test_a_stopped_clock_hides_the_board_and_the_hand(key):
-    async with opened(timed=True, size=(200, 55)) as player:
+    async with opened(Timed.request(), size=(200, 55)) as player:
         await player.press("enter", key)
-        await player.until(lambda: "Round 1" not in player.text and "█" not in player.text)
+        await player.until(lambda: "Round 1" not in player.text)
+        assert "█" not in player.text or key == "m"  # the home screen has a logo
+        assert key != "m" or player.screen.query_one(Board).view.position == Position()
         await player.press("escape")
         await player.until("Round 1")
         await player.press("s", "enter")
-        await player.until("can be reviewed once it is over")
+        await player.until(lambda: "can be reviewed once it is over" in player.notices)
 
 
-@pytest.mark.parametrize("kind", ["Timed", "Fair"])
-async def test_a_new_game_from_the_menu_is_new_and_n_follows_the_setting(kind):
-    async with opened(**{kind.lower(): True}) as player:
+@pytest.mark.parametrize(
+    ("kind", "first"), [("Timed", Timed.request()), ("Fair", Solo.request(fair=True))]
+)
+async def test_a_new_game_from_the_menu_is_new_and_n_follows_the_setting(kind, first):
+    async with opened(first) as player:
         await player.press("enter", "m")
-        await player.choose("New game")
         await player.choose(kind)
         assert player.game.actions == [] and player.app.session.title == kind
         player.app.context.change("deal", "uniform")
@@ -244,14 +250,14 @@ async def test_a_hint_in_a_second_window_marks_the_game_in_the_first():
 
 
 async def test_the_clock_stops_under_a_dialog_survives_a_resume_and_ends_the_game():
-    async with opened(timed=True) as player:
+    async with opened(Timed.request()) as player:
         timed = player.app.session
         await player.until(lambda: timed.seconds_left < 179.9)
         await player.press("enter", "m")
         left = timed.seconds_left
         await player.pilot.pause(0.35)
         assert timed.seconds_left == left
-    async with opened(timed=True) as player:
+    async with opened(Timed.request()) as player:
         assert left - 5 < player.app.session.seconds_left <= left + 0.01
         player.app.session.seconds_left = 0.1
         await player.until("Time is up")
@@ -283,25 +289,39 @@ async def test_a_small_terminal_hides_the_game_until_it_grows():
         assert "too small" in player.text and player.game.actions == []
         await player.resize(130, 46)
         await player.press("enter")
-        assert player.screen.scale == 4 and len(player.game.actions) == 1
+        assert player.screen.board.scale == 4 and len(player.game.actions) == 1
 
 
-@pytest.mark.parametrize("key", ["question_mark", "m", "ctrl+p"])
+@pytest.mark.parametrize("key", ["question_mark", "n", "ctrl+p"])
 async def test_nothing_gets_through_a_dialog(key):
-    async with opened(seed=1) as player:
-        cursor, corner = player.screen.cursor.move, player.cell(9, 0)
-        await player.press(key)
-        await player.press("2", "left", "u", "i")
-        await player.click((0, corner[1]))
+    async def meddle(player, corner):
+        await player.press("3", "left", "g")
         await player.click(corner)
-        assert player.app.screen_stack[1].cursor.move == cursor and player.game.actions == []
+
+    save_game("dot dot dot", actions=[55])
+    async with opened(size=(120, 40)) as player:
+        board = player.screen
+        cursor = player.cursor
+        corner = player.cell(0, 0)
+        await player.press(key)
+        dialog = player.screen
+        await meddle(player, corner)
+        assert player.screen is dialog is not board
+        assert board.area.cursor.move == cursor and player.game.actions == [55]
+        assert player.app.context.settings.danger_gauge
+
+        await player.press("escape")
+        await meddle(player, corner)
+        assert player.game.actions == [55, 200] and not player.app.context.settings.danger_gauge
 
 
 async def test_the_command_palette_starts_things():
     async with opened() as player:
         await player.press("ctrl+p")
+        labels = [choice.label for choice in player.screen.list.shown]
+        assert len(set(labels)) == len(labels)
         await player.press(*"daily")
-        await player.until(lambda: "Daily game" in player.text and "Quit" not in player.text)
+        await player.until(lambda: "Daily: " in player.text and "Quit" not in player.text)
         await player.press("enter")
         await player.until(lambda: player.app.session.kind == "daily")
 
@@ -316,7 +336,13 @@ async def test_settings_and_keys_apply_at_once_and_persist():
         await player.choose("Rebind keys")
         await player.choose("Place or choose")
         await player.press("u")
-        assert '"Undo" is now Enter' in player.text
+        assert '"Undo" was u Delete, and is now Enter Delete' in player.text
+        assert '"Place or choose" was Enter Space, and is now u' in player.text
+        await player.press("escape", "escape")
+        assert "Home" in player.text
+        player.app.context.change("keys", {})
+        await player.choose("Settings")
+        await player.choose("Rebind keys")
         await player.choose("Move left")
         await player.press("a")
         assert player.app.context.keymap.labels("left") == "a ←"
@@ -348,9 +374,9 @@ def test_every_action_has_a_key_that_is_no_letter_and_own_keys_must_not_clash():
 
 async def test_keys_typed_ahead_reach_the_screens_that_they_open():
     async with opened() as player:
-        await player.press("enter", "m", *["down"] * 6, "enter", "x", "x", "escape", "enter")
+        await player.press("enter", "m", "v", "x", "x", "escape", "escape", "enter")
         await player.until(lambda: len(player.game.actions) == 2)
-        assert player.ask(progress.solver_board).rows[0] == "##........"
+        assert player.ask(solver.solver_board).rows[0] == "##........"
 
 
 async def test_typing_and_a_click_in_one_burst_in_the_palette():

@@ -7,14 +7,20 @@ from ai.analysis.review import Review
 from ai.registry.agents import build_agent
 from tests.helpers import CHECKERED, duelled, played, position, saved
 from tests.tui.driving import opened
+from tilegame.modes.daily import Daily
+from tilegame.modes.duel import DuelSession
+from tilegame.modes.match import Match
 from tilegame.modes.puzzle import solution
-from tilegame.modes.request import daily_request, solo_request, versus_request
-from tilegame.modes.solo import Solo
+from tilegame.modes.registry import MODES, session_of_record
+from tilegame.modes.solo import Solo, new_dealer
+from tilegame.modes.timed import Timed
 from tilegame.modes.versus import Opponent
 from tilegame.records import load_record
-from tilegame.storage import progress
+from tilegame.storage import puzzles, stats
 from tilegame.storage.settings import save_settings
+from tilegame.tui.home import HomeScreen
 from tilegame.tui.keymap import ACTIONS
+from tilegame.tui.screens.practice import PracticeScreen
 from tilegame.tui.screens.puzzle import PuzzleScreen
 from tilegame.tui.screens.review import ReviewScreen
 from tilegame.tui.screens.solve import SolveScreen
@@ -38,8 +44,27 @@ def watching(*names, duel=False):
     return screen
 
 
-def reviewing(game, name="game", opponent=None):
-    return lambda context: ReviewScreen(context, Review(game, opponent), name)
+def reviewing(game, name="game"):
+    return lambda context: ReviewScreen(context, Review(session_of_record(game), False), name)
+
+
+def match_review(context):
+    match = Match(new_dealer("classic", 1, 3), Opponent("greedy"))
+    for board, agent in zip(match.boards, ("random", "greedy"), strict=True):
+        for action in played(agent, 1, 9).actions:
+            board.play(action)
+    return ReviewScreen(context, Review(match), "match")
+
+
+def learning(make_game):
+    def screen(context):
+        return PracticeScreen(context, Review(session_of_record(make_game())).judge_all())
+
+    return screen
+
+
+def solved_numbers(games):
+    return {entry.number for entry in puzzles.load_progress(games).entries if entry.solved}
 
 
 def fill_history():
@@ -50,13 +75,13 @@ async def test_two_agents_race_on_the_same_hands():
     async with opened(watching("dqn", "bandit")) as player:
         await player.until("shipped model")
         await player.press("right", "right", "right", "v")
-        await player.until(lambda: player.screen.shown.snapshot[0].position.round == 2)
-        dqn, bandit = player.screen.shown.snapshot
+        await player.until(lambda: player.screen.shown.snapshot.snapshots[0].position.round == 2)
+        dqn, bandit = player.screen.shown.snapshot.snapshots
         assert (
             dqn.position == played("dqn", 1, 3).position
             and bandit.position.hand == dqn.position.hand
         )
-        for words in ("paused", "Where it wants the", "0 worst", "█ mean ░ bonus", "explores: "):
+        for words in ("paused", "Its best moves", "█ mean ░ bonus", "Explores"):
             assert words in player.text
         await player.press("n")
         await player.until("game 2")
@@ -68,16 +93,18 @@ async def test_three_agents_use_a_large_terminal():
     async with opened(watching("random", "greedy", "first-fit"), size=(120, 40)) as player:
         await player.until("greedy")
         drawn = player.text.splitlines()
-        assert sum(map(bool, map(str.strip, drawn))) > 35 and "▄▄▄▄▄ " * 10 in player.text
+        assert sum(map(bool, map(str.strip, drawn))) > 30 and "▄▄▄ " * 10 in player.text
 
 
 async def test_watch_shows_the_planners_plan_and_then_follows_it():
     async with opened(watching("planner")) as player:
         await player.press("v")
         await player.until("c) ")
-        plan = player.screen.shown.snapshot[0].explanation.plan
+        plan = player.screen.shown.snapshot.snapshots[0].explanation.plan
         await player.press("right")
-        await player.until(lambda: player.screen.shown.snapshot[0].explanation.plan == plan[1:])
+        await player.until(
+            lambda: player.screen.shown.snapshot.snapshots[0].explanation.plan == plan[1:]
+        )
 
 
 async def test_watch_shows_a_duel():
@@ -108,14 +135,88 @@ async def test_review_steps_scrubs_and_tries_again():
         await player.press("space")
         await player.until(lambda: review.index > 1)
         await player.press("space")
-        await player.click((40, review.graph.region.y + 2))
+        chart = review.chart.region
+        await player.click((chart.x + (chart.width + 8) // 2, chart.y + 2))
         assert abs(review.index - len(game.actions) / 2) < 4
         await player.press("home", "w")
         await player.until("Better: ")
         assert review.index == review.review.worst_moves[0]
+        await player.press("b")
+        assert review.board.view.ghost == review.review.verdicts[review.index].best_move
+        index = review.index
+        await player.click((review.moves.region.x + 5, review.moves.region.y + 1))
+        assert review.index < index and review.board.view.ghost == game.move_at(review.index)
         await player.press("t")
         assert player.game.position == game.position_after(review.index)
         assert player.app.session.assisted
+
+
+@pytest.mark.parametrize("duel", [False, True])
+async def test_learning_from_mistakes_hides_the_answer_and_grades_each_try(duel):
+    game = duelled("random", "level3", 2, 4) if duel else played("random", 2)
+    async with opened(reviewing(game)) as player:
+        review = player.screen.review
+        await player.until(lambda: review.done)
+        await player.press("e")
+        first, second, *_ = review.errors
+        assert "Find a better move" in player.text and "Better: " not in player.text
+        assert not game.position_after(first).is_legal(player.cursor)
+        await player.place(game.move_at(first))
+        await player.until("tries again")
+        await player.press("enter")
+        await player.place(review.verdicts[first].best_move)
+        await player.until(lambda: "The best move" in player.text and "1 mended" in player.text)
+        await player.press("enter", "a")
+        assert player.screen.board.view.ghost == review.verdicts[second].best_move
+        await player.press("escape")
+        assert "Review · " in player.text
+
+
+async def test_old_games_get_their_accuracy_in_the_background():
+    game = saved(Solo(played("greedy", 1)))
+    async with opened() as player:
+        await player.until(lambda: not player.ask(stats.unreviewed))
+        assert player.ask(lambda games: games.load(1)).accuracy == Review(game).judge_all().accuracy
+
+
+async def test_home_shows_the_game_to_continue_and_each_mode_has_a_key():
+    saved(Solo(played("greedy", 1, 5)))
+    async with opened() as player:
+        await player.press("m")
+        await player.until("rating 800")
+        assert f"Solo, {player.game.position.score} points" in player.text
+        for key, title in (("t", "Timed"), ("f", "Fair"), ("2", "Duel for two"), ("n", "Solo")):
+            await player.press(key)
+            assert player.app.session.title == title and not player.game.actions
+            await player.press("m")
+
+
+async def test_a_new_mode_is_on_the_home_screen_and_in_the_stats(monkeypatch):
+    class Sprint(Solo):
+        kind = "sprint"
+        summary = "two moves"
+        key = "x"
+
+        @property
+        def outcome(self):
+            return "over" if len(self.game.actions) == 2 else None
+
+    monkeypatch.setitem(MODES, Sprint.kind, Sprint)
+    async with opened() as player:
+        await player.press("m", "x", "enter", "enter")
+        await player.until("Result")
+        await player.press("s")
+        await player.until("Sprint scores")
+        await player.press("enter")
+        await player.until("Accuracy")
+
+
+async def test_four_agents_fit_a_small_terminal():
+    names = "random", "greedy", "first-fit", "heuristic"
+    async with opened(watching(*names)) as player:
+        await player.press("right")
+        await player.until(lambda: all(name in player.text for name in names))
+        assert "Mean -" not in player.text and "Best 0" not in player.text
 
 
 async def test_stats_reviews_exports_and_continues(tmp_path):
@@ -149,7 +250,7 @@ async def test_the_solver_plans_applies_and_takes_the_next_hand():
         await player.mouse("up", player.cell(0, 9))
         await player.press("space")
         assert player.screen.position.rows[0] == "#########."
-        await player.click(player.screen.gallery.region.offset)
+        await player.click(player.screen.picker.region.offset)
         await player.press("right", "enter", "enter")
         assert list(map(str, player.screen.position.pieces)) == ["dot", "h2", "h2"]
         await player.until("c) ")
@@ -178,55 +279,88 @@ async def test_the_end_of_a_typed_row_fills_no_cell():
 async def test_a_solved_puzzle_waits_for_the_disk(home):
     home.write_text("a file where the folder should be")
     async with opened(PuzzleScreen) as player:
-        await player.until("Puzzle 1")
-        for move in solution(player.screen.position):
+        await player.until("Puzzle 1 · ")
+        for move in solution(player.screen.puzzle.position()):
             await player.place(move)
         assert "Solved!" in player.text
         player.ask(lambda _: home.unlink())
     async with opened(PuzzleScreen) as player:
-        assert player.ask(progress.solved_numbers) == {1}
+        assert player.ask(solved_numbers) == {1}
 
 
-async def test_a_puzzle_is_failed_retried_solved_and_remembered():
+async def test_a_puzzle_is_failed_retried_solved_and_rated_once():
     async with opened(PuzzleScreen) as player:
-        await player.until("Puzzle 1")
+        await player.until("Puzzle 1 · ")
         await player.press("a", "enter", "enter", "enter", "n")
-        await player.until("Puzzle 2")
+        await player.until("Puzzle 2 · ")
+        assert "Your rating 800" in player.text
         await player.play_to_the_end()
-        assert "can no longer be placed" in player.text
+        assert "can no longer be placed" in player.text and "800 → " in player.text
+        rating = player.ask(puzzles.load_progress).rating
         await player.press("t")
-        for move in solution(player.screen.position):
+        for move in solution(player.screen.puzzle.position()):
             await player.place(move)
-        assert "Solved!" in player.text and player.ask(progress.solved_numbers) == {2}
+        assert "Solved!" in player.text and player.ask(solved_numbers) == {2}
+        assert player.ask(puzzles.load_progress).rating == rating < 800
+        await player.press("p")
+        assert "solved" in player.text
 
 
-async def test_a_blunder_comes_back_until_it_is_solved():
+@pytest.mark.parametrize("number", [1, 9, 60])
+async def test_no_piece_of_a_puzzle_starts_on_a_place_where_it_fits(number):
+    async with opened(lambda context: PuzzleScreen(context, number)) as player:
+        await player.until("Place every piece")
+        await player.press("enter", "tab", "enter", "tab", "enter")
+        assert player.screen.puzzle.game.actions == []
+
+
+async def test_a_puzzle_reopens_where_it_was_and_remembers_its_hint():
+    async with opened(lambda context: PuzzleScreen(context, 7)) as player:
+        await player.until("Place every piece")
+        await player.press("i", "enter")
+        left = player.screen.puzzle.position()
+    async with opened(PuzzleScreen) as player:
+        await player.until("Puzzle 7 · ")
+        assert player.screen.puzzle.position() == left
+        for move in solution(left):
+            await player.place(move)
+        assert "Solved with hints" in player.text and "Your rating 800" in player.text
+
+
+async def test_a_blunder_comes_back_as_a_puzzle():
     start = position([".#.#.#....", "#.#.#.#...", ".#.#.#....", *CHECKERED[2:9]], "dot", "square3")
     saved(Solo.new("classic", start=start))
     async with opened() as player:
         await player.place(start.legal_moves()[0]._replace(row=1, col=8))
-        await player.until(lambda: player.ask(progress.unsolved_blunders))
-    for title in ("from your own game", "Puzzle 1"):
+        await player.until(lambda: player.ask(puzzles.load_progress).own_waiting)
+        await player.press("m")
+        await player.until("1 waiting")
+    for title in ("from your own game", "Puzzle 1 · "):
         async with opened(PuzzleScreen) as player:
             await player.until(title)
-            await player.press(*["i", "enter"] * 3)
+            for move in solution(player.screen.puzzle.position()):
+                await player.place(move)
             assert "Solved!" in player.text
 
 
 SCREENS = {
-    "solo": solo_request(seed=1),
-    "timed": solo_request(timed=True, fair=True),
-    "daily": daily_request(),
-    "match": versus_request("match", Opponent("greedy"), 3),
-    "duel": versus_request("duel", Opponent("level2"), 2),
-    "duel for two": versus_request("duel", Opponent("human")),
+    "solo": Solo.request(seed=1),
+    "timed": Timed.request(fair=True),
+    "daily": Daily.todays(),
+    "match": Match.request(Opponent("greedy"), 3),
+    "duel": DuelSession.request(Opponent("level2"), 2),
+    "duel for two": DuelSession.request(Opponent("human")),
     "puzzle": PuzzleScreen,
     "watch": watching("dqn", "bandit", "planner"),
     "watch a duel": watching("greedy", "random", duel=True),
     "review": lambda context: reviewing(played("random", 1))(context),
-    "match review": lambda context: reviewing(played("random", 1), opponent=played("greedy", 1, 9))(
-        context
-    ),
+    "match review": match_review,
+    "home": HomeScreen,
+    "practice duel": DuelSession.request(Opponent("level2"), 2, practice=True),
+    "watch one": watching("dqn"),
+    "watch the bandit": watching("bandit"),
+    "learn": learning(lambda: played("random", 1)),
+    "learn from a duel": learning(lambda: duelled("random", "random", 1, 4)),
     "duel review": lambda context: reviewing(duelled("random", "random", 1, 2))(context),
     "empty review": lambda context: reviewing(played("random", 1, 0))(context),
     "stats": StatsScreen,

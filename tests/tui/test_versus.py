@@ -3,10 +3,14 @@ import re
 import pytest
 
 import ai
-from tests.helpers import played
+from tests.helpers import hand, played, position, saved
 from tests.tui.driving import opened
+from tilegame.engine.bitboard import each_cell
+from tilegame.engine.deal import Dealer
 from tilegame.engine.position import Move
-from tilegame.modes.request import versus_request
+from tilegame.modes.duel import DuelSession
+from tilegame.modes.match import Match
+from tilegame.modes.registry import VERSUS_MODES
 from tilegame.modes.versus import Opponent
 from tilegame.storage import stats
 from tilegame.storage.settings import save_settings
@@ -19,7 +23,7 @@ def no_pauses(home):
 
 async def test_a_match_is_answered_move_for_move_and_resumes():
     theirs = played("greedy", 4).actions
-    async with opened(versus_request("match", Opponent("greedy"), 2, seed=4)) as player:
+    async with opened(Match.request(Opponent("greedy"), 2, seed=4)) as player:
         match = player.app.session
         await player.press("enter", "u", "i")
         assert "No hints in a match" in player.text
@@ -29,11 +33,11 @@ async def test_a_match_is_answered_move_for_move_and_resumes():
     async with opened() as player:
         match = player.app.session
         await player.press(*["enter"] * 3)
-        await player.until("Rematch")
+        await player.until("rematch")
         assert len(match.actions[0]) == 6 and match.actions[1] == theirs[:6]
         assert "{} to {}".format(*match.scores) in player.text and "rating" not in player.text
         await player.press("r")
-        await player.until("Opponent")
+        await player.until("You {}, greedy {}".format(*match.scores))
 
 
 async def test_the_picker_starts_a_rated_match_and_shows_its_result():
@@ -43,7 +47,7 @@ async def test_the_picker_starts_a_rated_match_and_shows_its_result():
         assert "> level1" in player.text
         await player.choose("level3")
         await player.play_to_the_end()
-        await player.until("Your match rating: 800 →")
+        await player.until("Your rating: 800 →")
         rating = player.ask(lambda games: stats.rating(games, "match"))
         assert "You lose" in player.text and f"→ {rating.value} (-" in player.text
         await player.press("n", "m")
@@ -53,19 +57,19 @@ async def test_the_picker_starts_a_rated_match_and_shows_its_result():
 
 
 async def test_a_duel_by_keys_and_by_mouse_is_taught_saved_and_finished():
-    async with opened(versus_request("duel", Opponent("level4"), 2)) as player:
+    async with opened(DuelSession.request(Opponent("level4"), 2)) as player:
         await player.until("You take turns")
         await player.click(player.slot(1))
         await player.click(player.cell(4, 4))
         await player.until(lambda: len(player.game.actions) == 2)
         assert (
-            player.game.turns[0].move.slot == 1 and "level4: " in player.text and "●" in player.text
+            player.game.turns[0].move.slot == 1 and "level4: " in player.text and "○" in player.text
         )
     async with opened() as player:
         while not player.game.over:
-            await player.until(lambda: player.screen.may_place or player.game.over)
+            await player.until(lambda: player.screen.area.may_place or player.game.over)
             await player.press("f", "enter")
-        await player.until("Rematch")
+        await player.until("rematch")
         assert (
             player.ask(lambda games: stats.history(games, 1))[0].rival_score
             == player.game.state.scores[1]
@@ -73,11 +77,49 @@ async def test_a_duel_by_keys_and_by_mouse_is_taught_saved_and_finished():
 
 
 async def test_two_people_take_turns():
-    async with opened(versus_request("duel", Opponent("human"), 1)) as player:
-        await player.press("enter")
-        assert "Player 2  ◀ to move" in player.text
+    async with opened(DuelSession.request(Opponent("human"), 1)) as player:
+        await player.press("enter", "enter", "u")
+        assert "Player 2  ◀ to move" in player.text and len(player.game.actions) == 1
         await player.play_to_the_end()
         assert [turn.player for turn in player.game.turns] == [0, 1] * 3 and "tie" in player.text
+        await player.until(lambda: re.search(r"Accuracy +\d+% +\d+%", player.text))
+        await player.press("r")
+        await player.until(lambda: "Player 1: accuracy" in player.text)
+        assert "Player 2: accuracy" in player.text
+
+
+async def test_a_practice_duel_has_hints_undo_and_warnings():
+    dealer = Dealer("classic", 1, [hand("h2", "h2", "dot")], last_round=3)
+    saved(DuelSession(dealer, Opponent("level2"), True, position(["######...."])))
+    async with opened() as player:
+        await player.press("1", "shift+up", "shift+right", "left", "left")
+        assert "level2 could then clear" in player.text
+        assert list(each_cell(player.screen.board.view.outlined)) == list(range(10))
+        await player.press("down")
+        assert "could then clear" not in player.text
+        await player.press("i")
+        await player.until("Hint: ")
+        await player.press("enter")
+        await player.until(lambda: len(player.game.actions) == 2)
+        await player.press("u")
+        assert player.game.actions == []
+        assert player.ask(lambda games: stats.rating(games, "duel")).games == 0
+
+
+async def test_a_rated_duel_has_no_help():
+    async with opened(DuelSession.request(Opponent("level1"))) as player:
+        await player.press("enter", "i", "u")
+        await player.until(lambda: len(player.game.actions) == 2)
+        assert not player.app.session.assisted and "hint" not in player.text.splitlines()[-1]
+
+
+async def test_the_picker_keeps_the_baselines_under_more():
+    async with opened() as player:
+        await player.press("m", "d")
+        assert "afterstate" in player.text and "first-fit" not in player.text
+        await player.choose("More")
+        await player.choose("first-fit")
+        assert player.app.session.title == "Duel vs first-fit"
 
 
 @pytest.mark.parametrize("kind", ["match", "duel"])
@@ -85,14 +127,14 @@ async def test_a_failing_opponent_is_reported(tmp_path, kind):
     (tmp_path / f"cheat_{kind}.py").write_text(
         "class Cheat:\n  def choose(self, p): return 0, 10, 10"
     )
-    async with opened(versus_request(kind, Opponent(f"cheat_{kind}:Cheat"))) as player:
+    async with opened(VERSUS_MODES[kind].request(Opponent(f"cheat_{kind}:Cheat"))) as player:
         await player.place(Move(0, 0, 0))
         await player.until("made an illegal move in round 1")
 
 
 async def test_continuing_a_duel_as_the_opponents_piece_lands_keeps_it_one_game():
     save_settings(animations=True)
-    async with opened(versus_request("duel", Opponent("level2"))) as player:
+    async with opened(DuelSession.request(Opponent("level2"))) as player:
         duel = player.app.session
         await player.press("enter", "s")
         await player.until(lambda: len(duel.game.actions) == 2)

@@ -134,6 +134,24 @@ class Duel:
         self.state, move, _ = self.turns.pop()
         return move
 
+    def state_after(self, moves: int) -> DuelState:
+        return self.turns[moves].before if moves < len(self.turns) else self.state
+
+    def position_after(self, moves: int) -> Position:
+        """As the player who was then to move saw it, or player 0 at the end."""
+        state = self.state_after(moves)
+        return state.seen_by(state.player or 0)
+
+    def move_at(self, index: int) -> Move:
+        return self.turns[index].move
+
+    def player_of(self, index: int) -> int:
+        return self.turns[index].player
+
+    def round_start(self, moves: int) -> int:
+        """Where a hand's plan would begin. In a duel none lasts beyond the other's next move."""
+        return moves
+
     def leads(self) -> list[int]:
         """The first player's, after each move."""
         return [turn.after.scores[0] - turn.after.scores[1] for turn in self.turns]

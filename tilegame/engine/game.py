@@ -71,6 +71,11 @@ class Game:
         """No piece fits, or the hands have run out."""
         return not self.position.hand or self.position.over
 
+    @property
+    def finished(self) -> bool:
+        """No piece fits. A record may run out of hands without that."""
+        return self.position.over
+
     def play(self, move: AnyMove) -> Step:
         step = take_step(self.dealer, self.position, as_move(move))
         self.position = step.after
@@ -92,6 +97,13 @@ class Game:
         for step in steps_from(self.dealer, position, self.actions[moves - extra : moves]):
             position = step.after
         return position
+
+    def move_at(self, index: int) -> Move:
+        return Move.from_action(self.actions[index])
+
+    def player_of(self, index: int) -> int:
+        """Who made a move. A duel answers the same questions."""
+        return 0
 
     def round_start(self, moves: int) -> int:
         """How many moves had been played when the round of a later moment began."""

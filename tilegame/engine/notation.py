@@ -15,7 +15,7 @@ from tilegame.engine.bitboard import (
 from tilegame.engine.position import Move, Position, pieces_of
 
 ROW_NAMES = "ABCDEFGHIJ"
-_LINES = {
+LINES = {
     **{f"row {ROW_NAMES[n]}": cells_from(range(n * SIZE, (n + 1) * SIZE)) for n in range(SIZE)},
     **{f"column {n + 1}": cells_from(range(n, CELL_COUNT, SIZE)) for n in range(SIZE)},
 }
@@ -32,7 +32,7 @@ def describe(position: Position, move: Move) -> str:
 
 def lines_in(cells: Bitboard) -> dict[str, Bitboard]:
     """The rows and columns that lie wholly among the cells, by name."""
-    return {name: line for name, line in _LINES.items() if intersection(cells, line) == line}
+    return {name: line for name, line in LINES.items() if intersection(cells, line) == line}
 
 
 def line_names(cells: Bitboard) -> list[str]:

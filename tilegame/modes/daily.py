@@ -9,7 +9,7 @@ from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.game import EMPTY_START, Game
 from tilegame.engine.position import Position
 from tilegame.engine.rng import DAILY, fold_in
-from tilegame.modes.session import Session, Settings
+from tilegame.modes.session import GameRequest, Offer, Session, Settings
 from tilegame.modes.solo import Solo
 
 
@@ -32,7 +32,8 @@ def next_game_in() -> str:
 
 def streak(days: Collection[date], until: date) -> int:
     """The days in a row that were played. Today does not break it while it can still be played."""
-    day, length = until if until in days else until - timedelta(1), 0
+    day = until if until in days else until - timedelta(1)
+    length = 0
     while day - timedelta(length) in days:
         length += 1
     return length
@@ -40,6 +41,7 @@ def streak(days: Collection[date], until: date) -> int:
 
 class Daily(Solo):
     kind = "daily"
+    rules = "Everyone gets the same hands on a date, and the first try counts."
 
     def __init__(self, game: Game, day: date) -> None:
         super().__init__(game)
@@ -49,6 +51,15 @@ class Daily(Solo):
     def of(cls, day: date, start: Position = EMPTY_START) -> Self:
         seed = fold_in(fold_in(day.toordinal(), DAILY), 0)
         return cls(Game(Dealer("classic", seed), (), start), day)
+
+    @classmethod
+    def todays(cls, new: bool = False) -> GameRequest:
+        day = today()
+        return GameRequest(lambda _: cls.of(day), {"kind": cls.kind, "day": str(day)}, new)
+
+    @classmethod
+    def offers(cls) -> list[Offer]:
+        return [Offer("Daily", "the same hands for everyone", "y", cls.todays())]
 
     @classmethod
     def restore(
@@ -67,8 +78,18 @@ class Daily(Solo):
     @property
     def share_line(self) -> str:
         position = self.game.position
-        note = ", unfinished" * (not self.outcome) + ", assisted" * self.assisted
+        note = "" if self.outcome else ", unfinished"
+        if self.assisted:
+            note += ", assisted"
         return f"tilegame daily {self.day}: {position.score:,} points, round {position.round}{note}"
+
+    @property
+    def stays_resumable(self) -> bool:
+        return True
+
+    @property
+    def help_warning(self) -> str | None:
+        return "This try is the one that counts. A hint or an undo marks it as assisted."
 
     def again(self, deal: Deal) -> Session:
         return Solo.new(deal)

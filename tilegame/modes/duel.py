@@ -4,19 +4,37 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from tilegame.engine.deal import Deal, Dealer
-from tilegame.engine.duel import DEFAULT_ROUNDS, Duel
+from tilegame.engine.bitboard import Bitboard
+from tilegame.engine.deal import Dealer
+from tilegame.engine.duel import DEFAULT_ROUNDS, Duel, DuelState
 from tilegame.engine.game import EMPTY_START
-from tilegame.engine.position import Position
-from tilegame.modes.session import Outcome, Session, Settings, outcome_of
-from tilegame.modes.solo import new_dealer
+from tilegame.engine.position import Move, Position
+from tilegame.modes.session import Offer, Outcome, Session, Settings, outcome_of
+from tilegame.modes.solo import with_more_hands
 from tilegame.modes.versus import HUMAN, Opponent, Versus
+
+
+def duel_stage(state: DuelState, last_round: int | None) -> str:
+    if state.player is None:
+        return "Game over"
+    number = state.first.round
+    name = "Last round:" if number == last_round else "Round"
+    return f"{name} {number} of {last_round}"
 
 
 class DuelSession(Versus):
     """The person is the first player."""
 
     kind = "duel"
+    rules = (
+        "You take turns on one board, with the same pieces, and start every other round. A line "
+        "scores for whoever completes it. If nothing fits, you pass. Most points wins."
+    )
+    screen = "duel"
+    agent_mode = "duel"
+    lengths = DEFAULT_ROUNDS, 20, 5
+    usual_ranking = "duel"
+    has_practice = True
     game: Duel
 
     def __init__(
@@ -26,8 +44,16 @@ class DuelSession(Versus):
         assisted: bool = False,
         start: Position = EMPTY_START,
     ) -> None:
-        super().__init__(against, assisted)
+        super().__init__(dealer, against, assisted)
         self.game = Duel(dealer, (), start)
+
+    @classmethod
+    def offers(cls) -> list[Offer]:
+        return [
+            Offer("Duel", "one board, taking turns", "d", None),
+            Offer("Practice duel", "unrated, with hints and undo", "e", None, is_practice=True),
+            Offer("Two players", "a duel at this terminal", "2", cls.request(Opponent(HUMAN))),
+        ]
 
     @classmethod
     def restore(
@@ -44,9 +70,17 @@ class DuelSession(Versus):
         return self.against.name == HUMAN
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return ("Player 1", "Player 2") if self.two_people else super().names
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        return (0, 1) if self.two_people else (0,)
+
+    @property
     def ranking(self) -> str:
-        length = "" if self.rounds == DEFAULT_ROUNDS else f"{self.rounds}-round "
-        return f"{length}{'two-player ' * self.two_people}duel"
+        name = "two-player duel" if self.two_people else "duel"
+        return name if self.rounds == DEFAULT_ROUNDS else f"{self.rounds}-round {name}"
 
     @property
     def title(self) -> str:
@@ -64,11 +98,43 @@ class DuelSession(Versus):
     def outcome(self) -> Outcome | None:
         return outcome_of(*self.game.state.scores) if self.game.over else None
 
+    @property
+    def ending(self) -> str:
+        first, second = self.scores
+        if not self.two_people or first == second:
+            return super().ending
+        winner = self.names[0] if first > second else self.names[1]
+        return f"{winner} wins, {max(first, second):,} to {min(first, second):,}."
+
     def position(self, player: int) -> Position:
         return self.game.state.seen_by(player)
 
-    def clears(self) -> list[int]:
-        return [turn.step.lines for turn in self.game.turns if turn.player == 0]
+    def stage(self, player: int = 0) -> str:
+        return duel_stage(self.game.state, self.rounds)
 
-    def again(self, deal: Deal) -> Session:
-        return DuelSession(new_dealer(deal, None, self.rounds), self.against)
+    @property
+    def hint_refusal(self) -> str | None:
+        return "No hints in a duel for two." if self.two_people else super().hint_refusal
+
+    def undo(self) -> Move:
+        """An agent's answers go too."""
+        move = self.game.undo()
+        while self.game.actions and self.current_player not in self.people:
+            move = self.game.undo()
+        return move
+
+    @property
+    def measure(self) -> str:
+        return "lead"
+
+    def leads(self) -> list[int]:
+        return self.game.leads()
+
+    def second_players_tiles(self, moves: int) -> Bitboard | None:
+        return self.game.state_after(moves).seconds_tiles
+
+    def retry_from(self, moves: int) -> Session:
+        copy = DuelSession(with_more_hands(self.game.dealer), self.against, True, self.game.start)
+        for action in self.game.actions[:moves]:
+            copy.game.play(action)
+        return copy

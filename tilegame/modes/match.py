@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from tilegame.engine.deal import Deal, Dealer
+from tilegame.engine.deal import Dealer
 from tilegame.engine.game import EMPTY_START, Game, Step
 from tilegame.engine.position import Move, Position
-from tilegame.modes.session import Outcome, Session, Settings, outcome_of
-from tilegame.modes.solo import new_dealer
+from tilegame.modes.session import Offer, Outcome, Session, Settings, outcome_of
+from tilegame.modes.solo import retry_from
 from tilegame.modes.versus import Opponent, Versus
 
 DEFAULT_ROUNDS = 30
@@ -18,6 +18,11 @@ class Match(Versus):
     """With no last round it is endless: it goes on until one side is stuck and behind."""
 
     kind = "match"
+    rules = "You each have a board, and the same hands. The higher score wins, even if it is stuck."
+    screen = "match"
+    agent_mode = "match"
+    lengths = DEFAULT_ROUNDS, 100, None, 10
+    usual_ranking = f"{DEFAULT_ROUNDS}-round match"
     game: Game
 
     def __init__(
@@ -27,9 +32,13 @@ class Match(Versus):
         assisted: bool = False,
         start: Position = EMPTY_START,
     ) -> None:
-        super().__init__(against, assisted)
+        super().__init__(dealer, against, assisted)
         self.boards = Game(dealer, (), start), Game(dealer, (), start)
         self.game, self.other_board = self.boards
+
+    @classmethod
+    def offers(cls) -> list[Offer]:
+        return [Offer("Match", "a board each", "a", None)]
 
     @classmethod
     def restore(
@@ -67,7 +76,8 @@ class Match(Versus):
 
     @property
     def outcome(self) -> Outcome | None:
-        (own, other), (own_over, other_over) = self.scores, (board.over for board in self.boards)
+        own, other = self.scores
+        own_over, other_over = (board.over for board in self.boards)
         stuck_and_behind = (own_over and own < other) or (other_over and own > other)
         if (own_over and other_over) or (self.rounds is None and stuck_and_behind):
             return outcome_of(own, other)
@@ -76,8 +86,37 @@ class Match(Versus):
     def position(self, player: int) -> Position:
         return self.boards[player].position
 
-    def play(self, move: Move, player: int | None = None) -> Step:
-        return self.boards[(self.current_player or 0) if player is None else player].play(move)
+    def stage(self, player: int = 0) -> str:
+        position = self.position(player)
+        if not position.hand:
+            return "Done"
+        if position.over:
+            return "Stuck"
+        if self.rounds is None:
+            return f"Round {position.round:,}"
+        name = "Last round:" if position.round == self.rounds else "Round"
+        return f"{name} {position.round:,} of {self.rounds:,}"
 
-    def again(self, deal: Deal) -> Session:
-        return Match(new_dealer(deal, None, self.rounds), self.against)
+    def play(self, move: Move, player: int | None = None) -> Step:
+        if player is None:
+            player = self.current_player or 0
+        return self.boards[player].play(move)
+
+    @property
+    def measure(self) -> str:
+        return "points" if self.rounds else "risk"
+
+    def clears(self, player: int = 0) -> list[int]:
+        return [step.lines for step in self.boards[player].steps()]
+
+    def leads(self) -> list[int]:
+        """After each move of both sides. A side that has stopped keeps its score."""
+        ours, theirs = ([step.after.score for step in board.steps()] for board in self.boards)
+        own, other = self.scores
+        moves = max(len(ours), len(theirs))
+        ours += [own] * (moves - len(ours))
+        theirs += [other] * (moves - len(theirs))
+        return [one - another for one, another in zip(ours, theirs, strict=True)]
+
+    def retry_from(self, moves: int) -> Session:
+        return retry_from(self.game, moves)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 FIRST_RATING = 800
 """A new player's, and level1's."""
+LEVEL_NAMES = tuple(f"level{number}" for number in range(1, 9))
+"""The opponents against which a game is rated."""
 SCALE = 400
 _FIRST_STEP, _LAST_STEP = 200, 32
 

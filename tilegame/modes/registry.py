@@ -1,12 +1,31 @@
-"""Every mode that is saved, by the name under which it is stored."""
+"""Every mode that is saved. One that is listed here is in the menu and the stats too."""
 
+from tilegame.engine.duel import Duel
+from tilegame.engine.game import Game
 from tilegame.modes.daily import Daily
 from tilegame.modes.duel import DuelSession
 from tilegame.modes.match import Match
 from tilegame.modes.session import Session
 from tilegame.modes.solo import Solo
 from tilegame.modes.timed import Timed
+from tilegame.modes.versus import HUMAN, Opponent, Versus
 
-MODES: dict[str, type[Session]] = {
-    mode.kind: mode for mode in (Solo, Daily, Timed, Match, DuelSession)
-}
+_MODES: list[type[Session]] = [
+    Solo,
+    Timed,
+    Daily,
+    DuelSession,
+    Match,
+]
+MODES = {mode.kind: mode for mode in _MODES}
+"""By the name under which each is stored."""
+VERSUS_MODES = {mode.kind: mode for mode in _MODES if issubclass(mode, Versus)}
+
+
+def session_of_record(game: Game | Duel) -> Session:
+    """A record does not say who played, so both sides of a duel count as people."""
+    if isinstance(game, Game):
+        return Solo(game)
+    session = DuelSession(game.dealer, Opponent(HUMAN))
+    session.game = game
+    return session

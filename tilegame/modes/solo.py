@@ -2,21 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
+from typing import ClassVar, Self
 
 from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.game import EMPTY_START, Game
-from tilegame.engine.position import Move, Position
+from tilegame.engine.position import Position
 from tilegame.engine.rng import fresh_seed
-from tilegame.modes.session import Outcome, Session, Settings
+from tilegame.modes.session import GameRequest, Offer, Outcome, Session, Settings, given
 
 
 def new_dealer(deal: Deal, seed: int | None, last_round: int | None = None) -> Dealer:
     return Dealer(deal, fresh_seed() if seed is None else seed, last_round=last_round)
 
 
+def with_more_hands(dealer: Dealer) -> Dealer:
+    """Fresh hands follow a record's own."""
+    return dealer if dealer.seed is not None else replace(dealer, seed=fresh_seed())
+
+
 class Solo(Session):
     kind = "solo"
+    rules = "Fill a row or column to clear it."
+    screen = "solo"
+    summary: ClassVar[str] = "play until nothing fits"
+    key: ClassVar[str | None] = None
+    """On the home screen."""
     game: Game
 
     def __init__(self, game: Game, assisted: bool = False) -> None:
@@ -31,10 +41,37 @@ class Solo(Session):
         return cls(Game(dealer, (), start), assisted=seed is not None or start != EMPTY_START)
 
     @classmethod
+    def request(
+        cls,
+        deal: Deal | None = None,
+        seed: int | None = None,
+        new: bool = False,
+        fair: bool = False,
+    ) -> GameRequest:
+        wanted = given(deal=deal, seed=seed) | {"kind": cls.kind, "fair": fair or None}
+        return GameRequest(lambda usual: cls.new(deal or usual, seed, fair), wanted, new)
+
+    @classmethod
+    def offers(cls) -> list[Offer]:
+        if cls is not Solo:
+            return [
+                Offer(cls.kind.capitalize(), cls.summary, cls.key, cls.request(new=True), cls.kind)
+            ]
+        return [
+            Offer("Classic", cls.summary, "n", cls.request(new=True), cls.kind),
+            Offer(
+                "Fair", "every hand can be placed", "f", cls.request(new=True, fair=True), "fair"
+            ),
+        ]
+
+    @classmethod
     def restore(
         cls, settings: Settings, dealer: Dealer, start: Position, actions: Sequence[Sequence[int]]
     ) -> Self:
         return cls(Game(replace(dealer, fair=bool(settings.get("fair"))), actions[0], start))
+
+    def again(self, deal: Deal) -> Session:
+        return self.new(deal, fair=self.game.dealer.fair)
 
     @property
     def settings(self) -> Settings:
@@ -58,18 +95,21 @@ class Solo(Session):
     def outcome(self) -> Outcome | None:
         return "over" if self.game.over else None
 
+    @property
+    def ending(self) -> str:
+        return "Game over: no piece fits."
+
     def position(self, player: int = 0) -> Position:
         return self.game.position
 
-    def undo(self) -> Move:
-        return self.game.undo()
-
-    def again(self, deal: Deal) -> Session:
-        return self.new(deal, fair=self.game.dealer.fair)
+    def retry_from(self, moves: int) -> Session:
+        return retry_from(self.game, moves)
 
 
 def retry_from(game: Game, moves: int) -> Solo:
-    """The same game again from after its first moves. Fresh hands follow a record's own."""
-    seed = game.dealer.seed
-    dealer = replace(game.dealer, seed=fresh_seed() if seed is None else seed, last_round=None)
+    dealer = replace(with_more_hands(game.dealer), last_round=None)
     return Solo(Game(dealer, game.actions[:moves], game.start), assisted=True)
+
+
+LAST_GAME = GameRequest(Solo.new)
+"""The unfinished game of any mode that was played last, or else a new classic one."""

@@ -9,11 +9,15 @@ from tilegame.engine.position import Move, Position
 from tilegame.modes.session import Outcome, Settings
 from tilegame.modes.solo import Solo
 
-SECONDS, SECONDS_A_LINE = 180, 3
+SECONDS = 180
+SECONDS_A_LINE = 3
 
 
 class Timed(Solo):
     kind = "timed"
+    rules = f"You have three minutes, and each line adds {SECONDS_A_LINE} seconds."
+    summary = "against the clock"
+    key = "t"
     has_clock = True
 
     def __init__(self, game: Game, assisted: bool = False) -> None:
@@ -36,6 +40,10 @@ class Timed(Solo):
     def outcome(self) -> Outcome | None:
         return "over" if self.seconds_left <= 0 else super().outcome
 
+    @property
+    def ending(self) -> str:
+        return super().ending if self.seconds_left else "Time is up."
+
     def tick(self, seconds: float) -> None:
         """The screen owns the clock, since only it knows when the game is in view."""
         if not self.outcome:
@@ -48,7 +56,6 @@ class Timed(Solo):
 
     def undo(self) -> Move:
         move = super().undo()
-        self.seconds_left -= min(
-            SECONDS_A_LINE * self.position().lines_cleared_by(move)[1], self.seconds_left - 0.1
-        )
+        _, lines = self.position().lines_cleared_by(move)
+        self.seconds_left = max(self.seconds_left - SECONDS_A_LINE * lines, 0.1)
         return move

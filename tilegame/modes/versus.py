@@ -1,9 +1,14 @@
 """What the modes with an opponent share."""
 
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
-from tilegame.modes.session import Session, Settings
+from tilegame.engine.deal import Deal, Dealer
+from tilegame.engine.game import EMPTY_START
+from tilegame.engine.position import Position
+from tilegame.modes.rating import LEVEL_NAMES
+from tilegame.modes.session import YOU, GameRequest, Session, Settings, given
+from tilegame.modes.solo import new_dealer
 
 HUMAN = "human"
 
@@ -22,11 +27,58 @@ class Opponent(NamedTuple):
 
 
 class Versus(Session):
-    def __init__(self, against: Opponent, assisted: bool = False) -> None:
+    agent_mode: ClassVar[Literal["match", "duel"]]
+    """The game that its opponent is built to play."""
+    lengths: ClassVar[tuple[int | None, ...]]
+    """In rounds, as the picker offers them. The first is the usual one, and None is endless."""
+    usual_ranking: ClassVar[str]
+    """Ratings are measured for games of the usual length, so only those are rated."""
+    has_practice: ClassVar[bool] = False
+    """Its unrated games have hints and undo."""
+
+    def __init__(
+        self,
+        dealer: Dealer,
+        against: Opponent,
+        assisted: bool = False,
+        start: Position = EMPTY_START,
+    ) -> None:
         super().__init__(assisted)
         self.against = against
         self.rated = not assisted
-        """It began unassisted. Leaving it, or getting help later, does not take that back."""
+        """It began unassisted. Leaving it, or hands that become known, do not take that back."""
+
+    @classmethod
+    def request(
+        cls,
+        against: Opponent,
+        rounds: int | None = None,
+        endless: bool = False,
+        deal: Deal | None = None,
+        seed: int | None = None,
+        new: bool = False,
+        any_opponent: bool = False,
+        practice: bool | None = None,
+    ) -> GameRequest:
+        """With `any_opponent`, `against` is only for a new game."""
+        wanted = {"kind": cls.kind, **given(deal=deal, seed=seed, rounds=rounds)}
+        if endless:
+            wanted["rounds"] = None
+        if not any_opponent:
+            wanted |= {"opponent": against.name, "model": against.model}
+        if practice is not None:
+            wanted["rated"] = not practice
+
+        def make(usual_deal: Deal) -> Session:
+            length = None if endless else rounds or cls.lengths[0]
+            dealer = new_dealer(deal or usual_deal, seed, length)
+            return cls(dealer, against, assisted=seed is not None or bool(practice))
+
+        return GameRequest(make, wanted, new)
+
+    def again(self, deal: Deal) -> Session:
+        is_practice = self.has_practice and not self.rated
+        return type(self)(new_dealer(deal, None, self.rounds), self.against, is_practice)
 
     @staticmethod
     def opponent_in(settings: Settings) -> Opponent:
@@ -43,9 +95,48 @@ class Versus(Session):
         return self.game.dealer.last_round
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return YOU, self.against.name
+
+    @property
     def opponent(self) -> str:
         return self.against.label
 
     @property
+    def is_rated(self) -> bool:
+        is_usual = self.ranking == self.usual_ranking and self.opponent in LEVEL_NAMES
+        return is_usual and self.rated and not self.stored.is_copy
+
+    @property
     def title(self) -> str:
         return f"{self.kind.capitalize()} vs {self.opponent}"
+
+    @property
+    def ending(self) -> str:
+        verdict = {"win": "You win!", "loss": "You lose."}.get(self.outcome or "", "It is a tie.")
+        return "{} {:,} to {:,}.".format(verdict, *self.scores)
+
+    @property
+    def hint_refusal(self) -> str | None:
+        return self._refusal("hints")
+
+    @property
+    def undo_refusal(self) -> str | None:
+        return self._refusal("undo")
+
+    def _refusal(self, help_asked: str) -> str | None:
+        if not self.has_practice:
+            return f"No {help_asked} in a {self.kind}."
+        if self.is_rated:
+            return f"No {help_asked} in a rated {self.kind}. The menu has a practice one."
+        return None
+
+    def harder(self) -> "tuple[str, GameRequest] | None":
+        """After a win against a level, the next one up."""
+        if self.outcome != "win" or self.opponent not in LEVEL_NAMES[:-1]:
+            return None
+        name = LEVEL_NAMES[LEVEL_NAMES.index(self.opponent) + 1]
+        practice = not self.rated if self.has_practice else None
+        return name, self.request(
+            Opponent(name), self.rounds, self.rounds is None, practice=practice
+        )

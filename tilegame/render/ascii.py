@@ -7,8 +7,9 @@ _STAND_INS: dict[int, str | int] = {
     **dict.fromkeys(map(ord, "─╌–—−▔"), "-"),
     **dict.fromkeys(map(ord, "━═"), "="),
     **dict.fromkeys(map(ord, "│┃║▏▕▎▊▌▐"), "|"),
-    **dict.fromkeys(map(ord, "●•◆★"), "*"),
+    **dict.fromkeys(map(ord, "●•◆★✓"), "*"),
     **dict.fromkeys(map(ord, "·…░"), "."),
+    **str.maketrans("■◇▶✗", "#o>x"),
     **str.maketrans("←→↑↓▲▼◀○×±’▁▂▃▒ε", "<>^v^v<ox~'_..oe"),
 }
 

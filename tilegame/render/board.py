@@ -17,17 +17,18 @@ from tilegame.engine.bitboard import (
 )
 from tilegame.engine.notation import ROW_NAMES
 from tilegame.engine.position import Move, Position
-from tilegame.render.lines import HEAVY, ROUND, Lines, edge, framed, gap, styled
+from tilegame.render.lines import HEAVY, ROUND, Lines, framed, gap, overlaid, styled
 from tilegame.render.style import RenderStyle, mix
-from tilegame.render.tiles import Tile, draw_tiles
+from tilegame.render.tiles import Edges, Tile, draw_tiles, gap_rows, half_blocks
 
 _WHITE = "#ffffff"
 # Dark to light, so that the order survives any colour blindness.
 _HEAT = "#5f5faf #5f5fd7 #875fd7 #af5fd7 #d75faf #ff5f87 #ff875f #ffaf5f #ffd75f #ffff87".split()  # noqa: SIM905
-FLASH_FRAMES = 5
 STEP_NAMES = "abc"
 """Letters, so that a plan's steps do not look like the keys of the slots."""
 SECOND_PLAYERS_MARK = "○"
+_OUTLINE_MARK = "◇"
+"""Stands in for an outline where there is no gap to draw one in."""
 
 
 def board_size(scale: int) -> tuple[int, int]:
@@ -44,76 +45,85 @@ def cell_at(x: int, y: int, scale: int) -> tuple[int, int]:
     return (y - 1) // scale, (x - 1 - _margin(scale)) // (2 * scale)
 
 
+def middle_of(row: int, col: int, scale: int) -> tuple[int, int]:
+    """The point of the framed board at the middle of a cell, as x and y."""
+    return _margin(scale) + 2 * scale * col + scale, 1 + scale * row + scale // 2
+
+
 def _margin(scale: int) -> int:
     return 1 if scale > 1 else 0
 
 
 def players_tile(player: int, style: RenderStyle) -> Tile:
-    return Tile("solid", style.player_colour(player), SECOND_PLAYERS_MARK * player)
+    return Tile("solid", style.player_colour(player), SECOND_PLAYERS_MARK if player else "")
 
 
 class BoardPicture:
     def __init__(self, position: Position, style: RenderStyle) -> None:
-        self.position, self.style, self._paint = position, style, position.piece_ids
+        self.position = position
+        self.style = style
+        self._paint = position.piece_ids
+        self._movers_colour: str | None = None
+        self._outlined = NO_CELLS
         empty = Tile("empty", style.empty, "·")
         solid = {piece: Tile("solid", style.piece_colour(piece)) for piece in set(self._paint)}
         self.tiles = [
             solid[self._paint[cell]] if contains(position.board, cell) else empty
             for cell in range(CELL_COUNT)
         ]
-        self._colour: str | None = None
 
     def by_player(self, seconds_tiles: Bitboard, mover: int) -> Self:
         """For a duel: tiles look like the player who placed them, and not like their piece."""
         self._lay(self.position.board, players_tile(0, self.style))
         self._lay(intersection(seconds_tiles, self.position.board), players_tile(1, self.style))
-        self._colour = self.style.player_colour(mover)
+        self._movers_colour = self.style.player_colour(mover)
         return self
 
     def _colour_of(self, move: Move) -> str:
-        return self._colour or self.style.piece_colour(self.position.piece(move.slot).id)
+        return self._movers_colour or self.style.piece_colour(self.position.piece(move.slot).id)
 
     def _ghost_tile(self, move: Move, mark: str) -> Tile:
         return Tile("ghost", self.style.ghost_colour(self._colour_of(move)), mark)
 
-    def ghost(self, move: Move, mark: str = "+") -> Self:
-        """Where a piece would land: whether it fits, and which lines it would clear."""
-        position, style = self.position, self.style
-        covered = position.covered_by(move)
-        if not position.is_legal(move):
-            for cell in each_cell(covered):
-                clash = contains(position.board, cell)
-                colour = style.bad if clash else mix(style.bad, style.empty or style.faint, 0.45)
-                self.tiles[cell] = Tile("blocked", colour, "X" if clash else "×")
-            return self
-        self._lay(position.lines_cleared_by(move)[0], self._line_tile(move))
-        self._lay(covered, self._ghost_tile(move, mark))
-        return self
-
     def _line_tile(self, move: Move) -> Tile:
         return Tile("solid", mix(self._colour_of(move), _WHITE, 0.3), "◆")
+
+    @property
+    def _ground(self) -> str:
+        return self.style.empty or self.style.faint
+
+    def ghost(self, move: Move, mark: str = "+") -> Self:
+        """Where a piece would land: whether it fits, and which lines it would clear."""
+        position = self.position
+        covered = position.covered_by(move)
+        if position.is_legal(move):
+            self._lay(position.lines_cleared_by(move)[0], self._line_tile(move))
+            self._lay(covered, self._ghost_tile(move, mark))
+            return self
+        # It is grey and only its marks are red, so that it never passes for a red piece.
+        misfit = Tile("ghost", self.style.muted, "×", self.style.bad)
+        self._lay(covered, misfit)
+        self._lay(intersection(covered, position.board), misfit._replace(mark="X"))
+        return self
 
     def plan(self, moves: Sequence[Move], first: int = 0) -> Self:
         """Whole pieces, and the lines that they clear. `first` counts the steps already played.
 
         It stops short of a piece that lands where an earlier one was, as that would hide a part.
         """
-        position, taken, pieces = self.position, NO_CELLS, []
+        position = self.position
+        taken = NO_CELLS
+        pieces = []
         for name, move in zip(STEP_NAMES[first:], moves, strict=False):
             covered = position.covered_by(move)
             if any_cell(intersection(covered, taken)):
                 break
             self._lay(position.lines_cleared_by(move)[0], self._line_tile(move))
             pieces.append((covered, self._ghost_tile(move, name)))
-            position, taken = position.after(move), union(taken, covered)
+            position = position.after(move)
+            taken = union(taken, covered)
         for covered, tile in pieces:
             self._lay(covered, tile)
-        return self
-
-    def played(self, move: Move) -> Self:
-        """The board after a move, with the whole piece, and what it cleared fading away."""
-        self._lay(self.position.lines_cleared_by(move)[0], Tile("faded", self.style.faint, "◆"))
-        self._lay(self.position.covered_by(move), self._ghost_tile(move, "•"))
         return self
 
     def heat(self, values: Mapping[Move, float]) -> Self:
@@ -121,12 +131,13 @@ class BoardPicture:
         hottest: dict[int, float] = {}
         for move in sorted(values, key=values.__getitem__):
             hottest |= dict.fromkeys(each_cell(self.position.covered_by(move)), values[move])
-        low, high = min(hottest.values(), default=0), max(hottest.values(), default=0)
+        low = min(hottest.values(), default=0)
+        high = max(hottest.values(), default=0)
         self._lay(self.position.board, Tile("solid", self.style.muted))
         for cell, value in hottest.items():
             share = (value - low) / (high - low) if high > low else 1
             level = int(share * 9) if 0 <= share <= 1 else 0
-            tint = mix(self.style.empty or self.style.faint, _HEAT[level], 0.12 + 0.04 * level)
+            tint = mix(self._ground, _HEAT[level], 0.12 + 0.04 * level)
             self.tiles[cell] = Tile("empty", tint, str(level), self.style.text)
         if values:
             self._lay(self.position.covered_by(max(values, key=values.__getitem__)), heat_tile(1))
@@ -139,51 +150,49 @@ class BoardPicture:
                 self.tiles[cell] = self.tiles[cell]._replace(mark=mark)
         return self
 
-    def point_out(self, cells: Bitboard) -> Self:
+    def outline(self, cells: Bitboard) -> Self:
         """The cells that a reason is about."""
-        for cell in each_cell(cells):
-            tile = self.tiles[cell]
-            if tile.kind == "empty":
-                tint = mix(self.style.empty or self.style.faint, self.style.warning, 0.25)
-                self.tiles[cell] = Tile("empty", tint, "!", self.style.warning)
-            elif tile.kind == "solid" and tile.mark != "◆":
-                self.tiles[cell] = tile._replace(mark="!")
+        self._outlined = cells
         return self
 
-    def flash(
-        self, cleared: Bitboard, share: float, mark: str = "", colour: str | None = None
-    ) -> Self:
+    def flash(self, cleared: Bitboard, share: float, colour: str | None = None) -> Self:
         """Cells that were just cleared, fading out. A piece put there meanwhile shows at once."""
         for cell in each_cell(without(cleared, self.position.board)):
             bright = mix(colour or self.style.piece_colour(self._paint[cell]), _WHITE, 0.5)
-            faded = mix(self.style.empty or self.style.faint, bright, share)
-            self.tiles[cell] = Tile("faded", faded, mark)
+            self.tiles[cell] = Tile("faded", mix(self._ground, bright, share))
         return self
 
     def cursor(self, cell: int) -> Self:
         filled = contains(self.position.board, cell)
-        self.tiles[cell] = Tile("ghost", self.style.accent, "●" if filled else "+")
+        self.tiles[cell] = Tile("ghost", self.style.accent, "■" if filled else "+")
         return self
 
     def draw(self, scale: int, title: str = "", foot: str = "", frame: str | None = None) -> Lines:
-        return draw_grid(self.tiles, self.style, scale, title, foot, frame)
+        style = self.style
+        if scale > 1 and style.colour and not style.ascii:
+            return draw_grid(self.tiles, style, scale, title, foot, frame, self._outlined)
+        tiles = list(self.tiles)
+        for cell in each_cell(self._outlined):
+            if tiles[cell].kind != "ghost" and tiles[cell].mark in ("", "·", SECOND_PLAYERS_MARK):
+                ink = style.warning if tiles[cell].kind == "empty" else None
+                tiles[cell] = tiles[cell]._replace(mark=_OUTLINE_MARK, ink=ink)
+        return draw_grid(tiles, style, scale, title, foot, frame)
 
     def draw_labelled(self, scale: int, foot: str = "", frame: str | None = None) -> Lines:
         """The names of the rows and columns sit in the frame, so they take no room."""
-        style, lines = self.style, self.draw(scale, "", foot, frame)
-        colour, box = (frame, HEAVY) if frame else (style.faint, ROUND)
-        top = [styled(box[0] + box[1] * _margin(scale), colour)]
+        style = self.style
+        lines = self.draw(scale, "", foot, frame)
+        colour = frame or style.faint
+        top_left, rule, top_right, *_ = list(HEAVY if frame else ROUND)
+        top = [styled(top_left + rule * _margin(scale), colour)]
         for col in range(SIZE):
             name = str(col + 1)
-            before = scale - 1
-            rules = box[1] * before, box[1] * (2 * scale - before - len(name))
-            top += [styled(rules[0], colour), styled(name, style.muted), styled(rules[1], colour)]
-        lines[0] = [*top, styled(box[2], colour)]
+            before = rule * (scale - 1)
+            after = rule * (scale + 1 - len(name))
+            top += [styled(before, colour), styled(name, style.muted), styled(after, colour)]
+        lines[0] = [*top, styled(top_right, colour)]
         for row, name in enumerate(ROW_NAMES):
             lines[1 + row * scale + scale // 2][0] = styled(name, style.muted)
-        lines[-1] = edge(
-            box[4:] + box[1], board_size(scale)[0] - 2, colour, styled(foot, frame, True)
-        )
         return lines
 
     def _lay(self, cells: Bitboard, tile: Tile) -> None:
@@ -193,7 +202,18 @@ class BoardPicture:
 
 def heat_tile(share: float) -> Tile:
     level = int(share * (len(_HEAT) - 1))
-    return Tile("ghost", _HEAT[level], str(level))
+    return Tile("solid", _HEAT[level], str(level))
+
+
+def _edges_at(outlined: Bitboard, row: int, col: int) -> Edges:
+    def is_inside(down: int, across: int) -> bool:
+        on_board = 0 <= row + down < SIZE and 0 <= col + across < SIZE
+        return on_board and contains(outlined, (row + down) * SIZE + col + across)
+
+    here = is_inside(0, 0)
+    above = is_inside(-1, 0)
+    right = is_inside(0, 1)
+    return Edges(here != above, here != right, len({here, above, right, is_inside(-1, 1)}) > 1)
 
 
 def draw_grid(
@@ -203,9 +223,34 @@ def draw_grid(
     title: str = "",
     foot: str = "",
     frame: str | None = None,
+    outlined: Bitboard = NO_CELLS,
 ) -> Lines:
     """With a `frame` colour, the frame is heavy too."""
-    margin = gap(_margin(scale))
-    rows = [[margin, *line] for line in draw_tiles(tiles, SIZE, scale, style)]
-    colour, box = (frame, HEAVY) if frame else (style.faint, ROUND)
-    return framed(rows, colour, styled(title, frame, bold=True), foot, box)
+    if any_cell(outlined):
+        edges = [_edges_at(outlined, *divmod(cell, SIZE)) for cell in range(CELL_COUNT)]
+        left_edges = [_edges_at(outlined, row, -1) for row in range(SIZE)]
+        margins = [part for each in left_edges for part in gap_rows(each, scale, style)]
+        rows = draw_tiles(tiles, SIZE, scale, style, edges)
+    else:
+        margins = [gap(_margin(scale))] * (SIZE * scale)
+        rows = draw_tiles(tiles, SIZE, scale, style)
+    inside = [[margin, *row] for margin, row in zip(margins, rows, strict=True)]
+    colour = frame or style.faint
+    lines = framed(inside, colour, styled(title, frame, bold=True), foot, HEAVY if frame else ROUND)
+    return _with_bottom_edge(lines, outlined, scale, style, len(foot))
+
+
+def _with_bottom_edge(
+    lines: Lines, outlined: Bitboard, scale: int, style: RenderStyle, foot: int
+) -> Lines:
+    """Under the last row, the outline lies in the frame, where it keeps clear of the words."""
+    first_free = foot + 4 if foot else 0
+    for col in range(SIZE):
+        if contains(outlined, CELL_COUNT - SIZE + col):
+            start = max(1 + 2 * scale * col, first_free)
+            width = 2 + 2 * scale * (col + 1) - start
+            if width > 0:
+                lines = overlaid(
+                    lines, [[half_blocks(style.outline, None, width)]], start, len(lines)
+                )
+    return lines

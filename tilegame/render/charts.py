@@ -1,4 +1,4 @@
-"""Bars, curves and gauges, in characters."""
+"""Curves and gauges, in characters."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,42 +7,8 @@ from typing import NamedTuple
 from tilegame.render.lines import Line, Lines, gap, styled
 from tilegame.render.style import RenderStyle
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _BRAILLE_DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _AXIS_WIDTH = 8
-
-
-def draw_bars(shares: Sequence[float], colours: Sequence[str], height: int) -> Lines:
-    """One column a value, from 0 to 1. Even the lowest shows."""
-    levels = [max(1, round(share * height * 8)) for share in shares]
-    return [
-        [
-            styled(_EIGHTHS[max(0, min(8, level - 8 * row))], colour)
-            for level, colour in zip(levels, colours, strict=True)
-        ]
-        for row in reversed(range(height))
-    ]
-
-
-def draw_lead(leads: Sequence[int], width: int, height: int, style: RenderStyle) -> Lines:
-    """Bars above a line while the first player is ahead, and below it while they are behind."""
-    if len(leads) > width:
-        leads = [leads[(column + 1) * len(leads) // width - 1] for column in range(width)]
-    half, most = (height - 1) // 2, max([10, *map(abs, leads)])
-    levels = [math.ceil(2 * half * abs(lead) / most) for lead in leads]
-
-    def row(distance: int, player: int) -> Line:
-        marks = (" ▄█", " ▀█")[player]
-        return [
-            styled(
-                marks[max(0, min(2, level - 2 * distance)) * ((lead < 0) == player)],
-                style.player_colour(player),
-            )
-            for lead, level in zip(leads, levels, strict=True)
-        ]
-
-    above, below = ([row(distance, player) for distance in range(half)] for player in (0, 1))
-    return [*above[::-1], [styled("─" * width, style.faint)], *below]
 
 
 def draw_gauge(share: float, width: int, colour: str, style: RenderStyle) -> Line:
@@ -84,7 +50,7 @@ class Scale(NamedTuple):
         return math.sqrt(self.low * self.high) if self.log else (self.low + self.high) / 2
 
     def label(self, value: float) -> str:
-        return f"{value:{self.number_format}}"
+        return f"{value:{self.number_format}}".replace(".0%", "%")
 
 
 def draw_plot(

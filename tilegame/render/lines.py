@@ -96,3 +96,44 @@ def printable(lines: Lines, style: RenderStyle) -> Segments:
     if style.ascii:
         segments = [segment._replace(text=to_ascii(segment.text)) for segment in segments]
     return Segments(segments)
+
+
+def overlaid(lines: Lines, block: Lines, left: int, top: int) -> Lines:
+    """With a block drawn over them, and moved as far as it takes to fit."""
+    width = width_of(block)
+    whole = width_of(lines[:1])
+    left = max(0, min(left, whole - width))
+    top = max(0, min(top, len(lines) - len(block)))
+    result = list(lines)
+    for y, row in enumerate(block[: len(lines)], top):
+        before, _, after = Segment.divide(lines[y], [left, left + width, whole])
+        result[y] = [*before, *fitted(row, width), *after]
+    return result
+
+
+def link(label: str, key: str, action: str, style: RenderStyle) -> Line:
+    """A key and what it does, which runs an action of the screen when it is clicked."""
+    click = Style(meta={"@click": f"screen.{action}"})
+    key_style = Style(color=style.accent, bold=True) + click
+    return [Segment(harmless(key), key_style), Segment(f" {harmless(label)}", click)]
+
+
+def flowed(parts: Sequence[Line], width: int, spacing: int = 2) -> Lines:
+    """As words are set in a paragraph."""
+    lines: Lines = []
+    for part in parts:
+        if lines and width_of(lines[-1:]) + spacing + width_of([part]) <= width:
+            lines[-1] += [gap(spacing), *part]
+        else:
+            lines.append(list(part))
+    return lines
+
+
+def heading(text: str, width: int, style: RenderStyle, note: str = "") -> Line:
+    """A panel's title, on a rule."""
+    title = styled(f"{text} ", style.muted, bold=True)
+    end = styled(f" {note}" if note else "", style.muted)
+    if title.cell_length + end.cell_length > width:
+        end = gap(0)
+    rule = "─" * (width - title.cell_length - end.cell_length)
+    return [title, styled(rule, style.faint), end]

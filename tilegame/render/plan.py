@@ -12,6 +12,7 @@ from tilegame.engine.position import Move, Position
 from tilegame.render.board import STEP_NAMES, BoardPicture, board_size
 from tilegame.render.lines import Lines, side_by_side, styled
 from tilegame.render.style import RenderStyle, mix
+from tilegame.render.tiles import Tile
 
 
 def _steps(
@@ -25,7 +26,8 @@ def plan_in_words(position: Position, moves: Sequence[Move], first: int = 0) -> 
     lines = []
     for name, before, move in _steps(position, moves, first):
         cleared = in_words(line_names(before.lines_cleared_by(move)[0]))
-        lines.append(f"{name}) {describe(before, move)}{f', clears {cleared}' * bool(cleared)}")
+        step = f"{name}) {describe(before, move)}"
+        lines.append(f"{step}, clears {cleared}" if cleared else step)
     return lines
 
 
@@ -51,13 +53,8 @@ def draw_thumbnails(
     boards = []
     for name, before, move in _steps(position, moves, first):
         colour = style.piece_colour(before.piece(move.slot).id)
-        colours = [
-            colour if tile.kind == "ghost"
-            else mix(colour, style.faint, 0.65) if tile.mark == "◆"
-            else style.faint if tile.kind == "solid"
-            else style.panel
-            for tile in BoardPicture(before, style).ghost(move).tiles
-        ]  # fmt: skip
+        tiles = BoardPicture(before, style).ghost(move).tiles
+        colours = [_thumbnail_colour(tile, colour, style) for tile in tiles]
         rows = [
             [
                 Segment("▄", Style(bgcolor=colours[n], color=colours[n + SIZE]))
@@ -67,3 +64,11 @@ def draw_thumbnails(
         ]
         boards.append([[styled(f"{name})", style.muted)], *rows])
     return side_by_side(boards, 2)
+
+
+def _thumbnail_colour(tile: Tile, piece_colour: str, style: RenderStyle) -> str:
+    if tile.kind == "ghost":
+        return piece_colour
+    if tile.mark == "◆":
+        return mix(piece_colour, style.faint, 0.65)
+    return style.faint if tile.kind == "solid" else style.panel

@@ -1,19 +1,24 @@
 """The player's records as tables and charts, for the stats screen and for `tilegame stats`."""
 
 import calendar
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
+from itertools import cycle
 
-from ai.levels import LEVELS, RATINGS
+from ai.levels import RATINGS
 from tilegame.engine.notation import counted
-from tilegame.modes.rating import Standing
-from tilegame.render.charts import draw_bars
-from tilegame.render.lines import Lines, side_by_side, styled
+from tilegame.modes.rating import FIRST_RATING, LEVEL_NAMES, Standing
+from tilegame.modes.registry import VERSUS_MODES
+from tilegame.render.bars import draw_bars
+from tilegame.render.charts import Curve, Scale, draw_plot
+from tilegame.render.lines import Lines, gap, heading, side_by_side, styled, wrapped
 from tilegame.render.style import RenderStyle
-from tilegame.storage.stats import Best, Entry, Rating
+from tilegame.storage.stats import Best, Entry, Rating, RatingChange, Standings
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
 """Headings and rows."""
+Size = tuple[int, int]
 
 _TRENDS = {
     "score": "Score",
@@ -21,78 +26,123 @@ _TRENDS = {
     "lines": "Lines",
     "best_clear": "Biggest clear",
 }
+_LENGTH = re.compile(r"(\d+-round|endless) ")
+_WIDEST_BAR = 4
+CALENDAR_WIDTH = 28
 
 
-def _figure(value: float | None) -> str:
+def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:,.0f}"
 
 
 def bests_table(bests: Sequence[Best]) -> Table:
-    return ("Best scores", "deal", "games", "best", "mean"), [
-        (kind + ", assisted" * assisted, deal, *map(_figure, figures))
-        for kind, deal, assisted, *figures in bests
-    ]
+    """Games of unusual lengths share a row, in which scores would mean nothing."""
+    usual = {mode.usual_ranking for mode in VERSUS_MODES.values()}
+    rows: list[Sequence[str]] = []
+    unusual: dict[str, int] = {}
+    for best in bests:
+        if best.kind not in usual and _LENGTH.match(best.kind):
+            name = f"{_LENGTH.sub('', best.kind)}, other lengths"
+            unusual[name] = unusual.get(name, 0) + best.games
+            continue
+        name = f"{best.kind}, assisted" if best.assisted else best.kind
+        rows.append((name, best.deal, figure(best.games), figure(best.best), figure(best.mean)))
+    rows += [(name, "", figure(games), "-", "-") for name, games in unusual.items()]
+    return ("Best scores", "deal", "games", "best", "mean"), rows
 
 
 def rating_line(kind: str, rating: Rating) -> str:
     return f"Your {kind} rating is {rating.value:,}, after {counted(rating.games, 'rated game')}."
 
 
-def opponents_table(
-    kind: str, own: Mapping[str, Standing], assisted: Mapping[str, Standing]
-) -> Table:
-    records = dict.fromkeys(LEVELS, Standing()) | dict(own)
-    records |= {f"{name}, assisted": record for name, record in assisted.items()}
-    return ("Opponent", "rating", "won", "tied", "lost"), [
-        (name, *map(_figure, (RATINGS[kind].get(name), *record)))
-        for name, record in records.items()
+def opponents_table(kind: str, standings: Standings) -> Table:
+    ratings = RATINGS[VERSUS_MODES[kind].agent_mode]
+    records = dict.fromkeys(LEVEL_NAMES, Standing()) | standings.unassisted
+    records |= {f"{name}, assisted": record for name, record in standings.assisted.items()}
+    rows: list[Sequence[str]] = [
+        (name, figure(ratings.get(name)), *map(figure, record)) for name, record in records.items()
     ]
+    return ("Opponent", "rating", "won", "tied", "lost"), rows
 
 
 def history_table(entries: Sequence[Entry]) -> Table:
-    return ("game", "started", "kind", "score", "moves", ""), [
-        (str(e.id), e.local_time, e.title, _figure(e.score), _figure(e.moves), e.remarks)
+    return ("game", "started", "kind", "score", "moves", "accuracy", ""), [
+        (
+            str(e.id),
+            e.local_time,
+            e.title,
+            figure(e.score),
+            figure(e.moves),
+            figure(e.accuracy),
+            e.remarks,
+        )
         for e in entries
     ]
 
 
-def draw_trends(
-    ranking: str, games: Sequence[Entry], width: int, height: int, style: RenderStyle
-) -> Lines:
-    """Four charts of one mode's games, oldest first."""
-    half, charts = width // 2 - 1, []
+def draw_trend(title: str, values: Sequence[float], size: Size, style: RenderStyle) -> Lines:
+    """One figure of the latest games, oldest first."""
+    width, height = size
+    if len(values) < 2:
+        note = f"{figure(values[0])} in your one game. " if values else ""
+        waiting = wrapped(f"{note}A chart comes after two games.", width, style.muted)
+        return [heading(title, width, style), *waiting]
+    best = max(values)
+    bars = draw_bars(
+        values, (width, height - 1), Scale(0, best), style, _WIDEST_BAR, [values.index(best)]
+    )
+    return [heading(title, width, style, f"last {figure(values[-1])}, best {figure(best)}"), *bars]
+
+
+def draw_trends(games: Sequence[Entry], size: Size, style: RenderStyle) -> Lines:
+    """Four charts of one mode's games."""
+    width, height = size
+    charts = []
     for name, title in _TRENDS.items():
-        values = [v for v in (getattr(game, name) for game in games) if v is not None][-half:]
-        top, across = max([*values, 1]), max(1, min(3, half // max(1, len(values))))
-        shares = [value / top for value in values for _ in range(across)]
-        colours = [style.warning if share == 1 else style.accent for share in shares]
-        note = (
-            f" last {_figure(values[-1])}, best {_figure(max(values))}" if values else " none yet"
-        )
-        heading = [styled(title, bold=True), styled(note.ljust(half - len(title)), style.muted)]
-        charts.append([heading, *draw_bars(shares, colours, height // 2 - 1)])
-    title = f"{ranking.capitalize()}: the last {counted(len(games), 'finished game')}, oldest first"
-    return [
-        [styled(title, style.accent, True)],
-        *side_by_side(charts[:2], 2),
-        *side_by_side(charts[2:], 2),
-    ]
+        values = [value for value in (getattr(game, name) for game in games) if value is not None]
+        charts.append(draw_trend(title, values, (width // 2 - 1, height // 2), style))
+    return [*side_by_side(charts[:2], 2), *side_by_side(charts[2:], 2)]
+
+
+def draw_ratings(
+    changes: Mapping[str, Sequence[RatingChange]], size: Size, style: RenderStyle
+) -> Lines:
+    """Each mode's rating after each of its rated games."""
+    width, height = size
+    curves = []
+    key = []
+    colours = cycle([style.player_colour(0), style.player_colour(1), style.good])
+    for (kind, own), colour in zip(changes.items(), colours, strict=False):
+        ratings = [FIRST_RATING, *(change.after for change in own)]
+        key += [styled(f"{kind} {ratings[-1]:,}", colour, bold=True), gap(2)]
+        if len(own) > 1:
+            mark = "" if style.colour else kind[0]
+            curves.append(Curve(range(len(ratings)), ratings, colour, mark))
+    lines = [heading("Ratings", width, style), key]
+    if not curves:
+        return lines + wrapped("A chart comes after two rated games.", width, style.muted)
+    every = [rating for curve in curves for rating in curve.ys]
+    games = max(len(curve.ys) for curve in curves) - 1
+    scale = Scale(min(every), max(every))
+    return lines + draw_plot(curves, (width, max(3, height - 2)), games, scale, style)
 
 
 def draw_calendar(today: date, scores: Mapping[date, int], style: RenderStyle) -> Lines:
+    """The days whose daily game was played."""
     lines = [
-        [styled(f"{today:%B %Y}", bold=True)],
+        heading(f"{today:%B %Y}", CALENDAR_WIDTH - 1, style),
         [styled("Mo  Tu  We  Th  Fr  Sa  Su", style.muted)],
     ]
     for week in calendar.Calendar().monthdatescalendar(today.year, today.month):
-        lines.append([])
+        line = []
         for day in week:
-            played, shown = day in scores, day.month == today.month or day in scores
-            colour = style.warning if played else None if day == today else style.muted
-            text = (
-                f"{day.day:>2}{'●' if played else '·' if day == today else ' '} "
-                if shown
-                else "    "
-            )
-            lines[-1].append(styled(text, colour, played or day == today))
+            if day in scores:
+                line.append(styled(f"{day.day:>2}● ", style.warning, bold=True))
+            elif day == today:
+                line.append(styled(f"{day.day:>2}· ", bold=True))
+            elif day.month == today.month:
+                line.append(styled(f"{day.day:>2}  ", style.muted))
+            else:
+                line.append(gap(4))
+        lines.append(line)
     return lines

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Literal
 
 from rich.color import Color, blend_rgb
 from rich.console import Console
 
 from tilegame.engine.pieces import BY_ID, Piece
+
+Tone = Literal["plain", "muted", "accent", "warning", "bad", "good"]
 
 # One colour a family: a piece and its rotations. The first set is from Okabe and Ito's and Paul
 # Tol's palettes for colour-blind viewers.
@@ -30,6 +33,8 @@ class RenderStyle:
     accent: str = "#5fafff"
     warning: str = "#ffaf00"
     bad: str = "#ff5f5f"
+    good: str = "#5fd7af"
+    outline: str = "#d7d7d7"
     players: tuple[str, str] = "#56b4e9", "#e69f00"
     palette: str = "colour-blind-safe"
     colour: bool = True
@@ -40,7 +45,11 @@ class RenderStyle:
 
     def ghost_colour(self, colour: str) -> str:
         """It moves towards the text's colour, and so away from the board's in either theme."""
-        return mix(colour, "#ffffff" if self.text == "default" else self.text, 0.55)
+        return mix(colour, "#ffffff" if self.text == "default" else self.text, 0.3)
+
+    def tone(self, name: Tone) -> str | None:
+        """Widgets keep tones and not colours, since the theme may change under them."""
+        return None if name == "plain" else str(getattr(self, name))
 
     def piece_colour(self, piece_id: int) -> str:
         piece = BY_ID[piece_id]
@@ -61,6 +70,8 @@ LIGHT = RenderStyle(
     accent="#005fd7",
     warning="#af5f00",
     bad="#d70000",
+    good="#00875f",
+    outline="#3a3a3a",
     players=("#0072b2", "#d55e00"),
 )
 

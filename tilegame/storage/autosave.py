@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tilegame.engine.deal import Deal
-from tilegame.modes.request import GameRequest
-from tilegame.modes.session import Session
+from tilegame.modes.session import GameRequest, Session
 from tilegame.storage.database import StorageError
 from tilegame.storage.games import SavedGames
 from tilegame.storage.rows import row_of
@@ -60,6 +59,11 @@ class Autosave:
             return saved  # another window has played on
         own.assisted |= saved.assisted
         return own
+
+    def forget(self, session: Session) -> None:
+        """If that game is asked for again, it is loaded afresh."""
+        if not self._queue.is_waiting(session):
+            self._live.discard(session)
 
     def save_clock(self) -> None:
         """A clock changes between moves. A game with no move is not kept."""

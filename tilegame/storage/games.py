@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from tilegame.engine.rng import MAX_SEED
 from tilegame.io.paths import data_folder
-from tilegame.modes.request import GameRequest
-from tilegame.modes.session import PackedMoves, Session, Stored
+from tilegame.modes.session import GameRequest, PackedMoves, Session, Stored
 from tilegame.storage.database import StorageError, connect, explained, transaction
 from tilegame.storage.rows import DAMAGE, Row, moves_in, row_of, session_of
 
@@ -90,7 +89,7 @@ class SavedGames:
         """What can change without a move: the clock, and the review of a finished game."""
         if old["status"] == "finished":
             if row["accuracy"] is not None:
-                self.query("UPDATE games SET accuracy = ? WHERE id = ?", row["accuracy"], old["id"])
+                self.set_accuracy(old["id"], row["accuracy"])
         elif row["status"] == "finished":
             self._replace(row | {"id": old["id"], "is_copy": old["is_copy"]})
         elif row["settings"] != old["settings"]:
@@ -107,6 +106,9 @@ class SavedGames:
     def _replace(self, row: Row) -> int:
         sql = f"INSERT OR REPLACE INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)})"
         return self._connection.execute(sql, row).lastrowid or 0
+
+    def set_accuracy(self, game_id: int, accuracy: float) -> None:
+        self.query("UPDATE games SET accuracy = ? WHERE id = ?", accuracy, game_id)
 
     def set_aside(self, game_id: int | None) -> None:
         """Keep an unfinished game in the history, but no longer resume it unasked."""

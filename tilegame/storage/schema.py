@@ -34,15 +34,26 @@ _GAMES = (
     )""",
     "CREATE INDEX games_by_seed ON games (seed)",
     "CREATE INDEX games_by_status ON games (status, updated)",
+    # It holds all that the best scores need, so they are read in order and without the moves.
+    "CREATE INDEX games_by_ranking ON games (ranking, deal, assisted, score, status, updated)",
+    "CREATE INDEX games_by_kind ON games (kind)",
 )
-_PROGRESS = (
-    "CREATE TABLE puzzles (position TEXT PRIMARY KEY, number INTEGER, solved INTEGER)",
-    "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT)",
-)
+_PUZZLES = """CREATE TABLE puzzles (
+    position TEXT PRIMARY KEY,
+    number INTEGER,
+    solved INTEGER,
+    with_hints INTEGER DEFAULT 0,
+    -- 1 or 0 for a first try without help, and the place of that try among all of them.
+    first_try INTEGER,
+    first_turn INTEGER,
+    last_turn INTEGER
+)"""
+_PROGRESS = _PUZZLES, "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT)"
 _KEPT_FROM_1 = """id, started, updated, deal, seed, written_hands, actions, assisted, status,
     opponent, score, result"""
 _KEPT_FROM_2 = f"""{_KEPT_FROM_1}, kind, settings, start, opponent_actions, is_copy, ranking,
-    opponent_score, lines, best_clear, accuracy"""
+    opponent_score, lines, best_clear"""
+"""Not the accuracy, which was on another scale and is worked out again."""
 
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:
@@ -67,6 +78,13 @@ def _migrate_from_2(connection: sqlite3.Connection) -> None:
     _create(connection, _GAMES)
     connection.execute(f"INSERT INTO games ({_KEPT_FROM_2}) SELECT {_KEPT_FROM_2} FROM games_2")
     connection.execute("DROP TABLE games_2")
+    connection.execute("ALTER TABLE puzzles RENAME TO puzzles_2")
+    connection.execute(_PUZZLES)
+    connection.execute(
+        """INSERT INTO puzzles (position, number, solved)
+        SELECT position, number, solved FROM puzzles_2 ORDER BY rowid"""
+    )
+    connection.execute("DROP TABLE puzzles_2")
 
 
 def _migrate_from_1(connection: sqlite3.Connection) -> None:

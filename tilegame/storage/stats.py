@@ -1,14 +1,14 @@
 """Questions about the player's history. None of them replays a game."""
 
 import json
-from collections import Counter
 from contextlib import closing, suppress
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ai.levels import RATED_RANKINGS, RATINGS, even_match
+from ai.levels import RATINGS, even_match
 from tilegame.modes.daily import Daily
-from tilegame.modes.rating import FIRST_RATING, Standing, rating_after
+from tilegame.modes.rating import FIRST_RATING, LEVEL_NAMES, Standing, rating_after
+from tilegame.modes.registry import VERSUS_MODES
 from tilegame.modes.session import Session
 from tilegame.storage.database import StorageError
 from tilegame.storage.games import SavedGames
@@ -88,15 +88,39 @@ def history(games: SavedGames, limit: int, skip: int = 0) -> list[Entry]:
 
 def finished_games(games: SavedGames, ranking: str, limit: int) -> list[Entry]:
     """The latest of one ranking, oldest first."""
-    where = "AND status = 'finished' AND ranking = ? ORDER BY id DESC LIMIT ?"
-    return _entries(games, where, ranking, limit)[::-1]
+    latest = """SELECT id FROM games INDEXED BY games_by_ranking
+        WHERE ranking = ? AND status = 'finished' ORDER BY id DESC LIMIT ?"""
+    return _entries(games, f"AND id IN ({latest}) ORDER BY id", ranking, limit)
 
 
 def rankings_played(games: SavedGames) -> list[str]:
-    """Those with a finished game, the one played last first."""
-    sql = """SELECT ranking FROM games WHERE status = 'finished' AND typeof(ranking) = 'text'
-        GROUP BY ranking ORDER BY max(id) DESC"""
+    """Those with a finished game, the most played first."""
+    sql = """SELECT ranking FROM games INDEXED BY games_by_ranking
+        WHERE status = 'finished' AND typeof(ranking) = 'text'
+        GROUP BY ranking ORDER BY count(*) DESC, max(id) DESC"""
     return [row[0] for row in games.query(sql)]
+
+
+def unreviewed(games: SavedGames) -> list[int]:
+    """The finished games that have no accuracy yet, newest first."""
+    sql = "SELECT id FROM games WHERE status = 'finished' AND accuracy IS NULL ORDER BY id DESC"
+    return [row[0] for row in games.query(sql)]
+
+
+def best_score(games: SavedGames, ranking: str, deal: str) -> int | None:
+    sql = """SELECT max(score) FROM games
+        WHERE ranking = ? AND deal = ? AND assisted = 0 AND typeof(score) = 'integer'"""
+    best: int | None = games.query(sql, ranking, deal)[0][0]
+    return best
+
+
+def best_game(games: SavedGames, session: Session) -> Session | None:
+    """Of the others that are ranked with it."""
+    sql = f"SELECT id FROM games WHERE {_RANKED_WITH} ORDER BY score DESC LIMIT 1"
+    for (number,) in games.query(sql, *_ranked_with(session)):
+        with suppress(StorageError):
+            return games.load(number)
+    return None
 
 
 def game_count(games: SavedGames) -> int:
@@ -116,62 +140,69 @@ class Rank(NamedTuple):
     games: int = 1
 
 
+_RANKED_WITH = """ranking = ? AND deal = ? AND assisted = ? AND id IS NOT ?
+    AND typeof(score) = 'integer'"""
+
+
+def _ranked_with(session: Session) -> tuple[object, ...]:
+    return session.ranking, session.game.dealer.deal, session.assisted, session.stored.id
+
+
 def rank(games: SavedGames, session: Session) -> Rank:
-    [(best, better, others)] = games.query(
-        """SELECT max(score), sum(score > ?), count(*) FROM games WHERE typeof(score) = 'integer'
-        AND ranking = ? AND deal = ? AND assisted = ? AND id IS NOT ?""",
-        session.scores[0],
-        session.ranking,
-        session.game.dealer.deal,
-        session.assisted,
-        session.stored.id,
-    )
+    sql = f"SELECT max(score), sum(score > ?), count(*) FROM games WHERE {_RANKED_WITH}"
+    [(best, better, others)] = games.query(sql, session.scores[0], *_ranked_with(session))
     return Rank(best or 0, 1 + (better or 0), 1 + others)
 
 
 def bests(games: SavedGames) -> list[Best]:
     """A game that was given up counts at its score. The one still in play is in no mean yet."""
-    in_play = {}
-    for *group, score, updated in games.query(
-        f"""SELECT ranking, deal, assisted, score, max(updated) FROM games
-        WHERE status = 'playing' AND {_SOUND} GROUP BY ranking, deal, assisted"""
-    ):
-        in_play[*group, updated] = score
-
     found = []
-    for ranking, deal, assisted, last_played, count, best, total in games.query(
-        f"""SELECT ranking, deal, assisted, max(updated), count(*), max(score), total(score)
-        FROM games WHERE {_SOUND} GROUP BY assisted, deal, ranking
-        ORDER BY assisted, deal, min(kind) DESC, length(ranking), ranking"""
+    for ranking, deal, assisted, count, best, total, last_played, last_open in games.query(
+        """SELECT ranking, deal, assisted, count(*), max(score), total(score),
+            max(updated), max(updated) FILTER (WHERE status = 'playing')
+        FROM games WHERE typeof(score) = 'integer' GROUP BY ranking, deal, assisted"""
     ):
+        if not (isinstance(ranking, str) and isinstance(deal, str) and isinstance(assisted, int)):
+            continue  # a damaged row is left out, so that it cannot hide the others
         ended = count
-        if (ranking, deal, assisted, last_played) in in_play:
-            ended -= 1
-            total -= in_play[ranking, deal, assisted, last_played]
+        if last_open is not None and last_open == last_played:
+            sql = "SELECT score FROM games WHERE status = 'playing' AND updated = ? AND ranking = ?"
+            scores = [row[0] for row in games.query(sql, last_open, ranking)]
+            if scores and isinstance(scores[0], int):
+                ended -= 1
+                total -= scores[0]
         mean = total / ended if ended else None
         found.append(Best(ranking, deal, bool(assisted), count, best, mean))
-    return found
+    return sorted(found, key=lambda best: (best.assisted, best.deal, -best.games, best.kind))
 
 
 _BEGAN_UNASSISTED = """instr(settings, '"rated": true') > 0"""
 
 
-def standings(games: SavedGames, kind: str, assisted: bool = False) -> dict[str, Standing]:
-    """By how the games began. A rated game that was left is a loss here, as in the rating."""
-    results: dict[str, Counter[str]] = {}
-    for opponent, ranking, result, count in games.query(
-        f"""SELECT opponent, ranking, result, count(*) FROM games
-        WHERE kind = ? AND {_BEGAN_UNASSISTED} = ? AND NOT is_copy AND typeof(opponent) = 'text'
-        GROUP BY opponent, ranking, result""",
+class Standings(NamedTuple):
+    """By opponent."""
+
+    unassisted: dict[str, Standing]
+    assisted: dict[str, Standing]
+
+
+def standings(games: SavedGames, kind: str) -> Standings:
+    """A rated game counts as in the rating: never as assisted, and as lost if it is left."""
+    found = Standings({}, {})
+    for opponent, ranking, began_unassisted, assisted, result, count in games.query(
+        f"""SELECT opponent, ranking, {_BEGAN_UNASSISTED}, assisted, result, count(*) FROM games
+        WHERE kind = ? AND NOT is_copy AND typeof(opponent) = 'text' GROUP BY 1, 2, 3, 4, 5""",
         kind,
-        not assisted,
     ):
-        is_rated = not assisted and ranking == RATED_RANKINGS[kind] and opponent in RATINGS[kind]
+        is_usual = ranking == VERSUS_MODES[kind].usual_ranking and opponent in LEVEL_NAMES
+        is_rated = began_unassisted and is_usual
         if result or is_rated:
-            results.setdefault(opponent, Counter())[result or "loss"] += count
-    return {
-        name: Standing(each["win"], each["tie"], each["loss"]) for name, each in results.items()
-    }
+            table = found.assisted if assisted and not is_rated else found.unassisted
+            won = count if result == "win" else 0
+            tied = count if result == "tie" else 0
+            these = Standing(won, tied, count - won - tied)
+            table[opponent] = these.plus(table.get(opponent, Standing()))
+    return found
 
 
 class Rating(NamedTuple):
@@ -190,19 +221,25 @@ def rating_changes(games: SavedGames, kind: str) -> list[RatingChange]:
 
     A game counts as lost for as long as it is unfinished.
     """
+    mode = VERSUS_MODES[kind]
+    levels = RATINGS[mode.agent_mode]
     value = float(FIRST_RATING)
     changes: list[RatingChange] = []
     for game, opponent, result in games.query(
         f"""SELECT id, opponent, result FROM games
         WHERE ranking = ? AND NOT is_copy AND {_BEGAN_UNASSISTED} ORDER BY updated, id""",
-        RATED_RANKINGS[kind],
+        mode.usual_ranking,
     ):
-        if opponent in RATINGS[kind]:
+        if opponent in levels:
             score = {"win": 1, "tie": 0.5}.get(result, 0)
-            after = rating_after(value, len(changes), RATINGS[kind][opponent], score)
+            after = rating_after(value, len(changes), levels[opponent], score)
             changes.append(RatingChange(game, round(value), round(after)))
             value = after
     return changes
+
+
+def every_rating_change(games: SavedGames) -> dict[str, list[RatingChange]]:
+    return {kind: rating_changes(games, kind) for kind in VERSUS_MODES}
 
 
 def rating(games: SavedGames, kind: str) -> Rating:

@@ -18,7 +18,7 @@ _LAST_TRIES = 5
 
 class Write(NamedTuple):
     what: str
-    """For the player, if it is never written."""
+    """For the player, if it is never written. It is empty for what can be worked out again."""
     run: Question[object]
     file: Path | None = None
     """Where it goes, if not to the saved games."""
@@ -49,6 +49,11 @@ class WriteQueue:
 
     def is_waiting(self, key: Hashable) -> bool:
         return key in self._waiting
+
+    @property
+    def is_failing(self) -> bool:
+        """Whether the last try to write to the saved games failed."""
+        return None in self._errors
 
     def flush(self) -> None:
         """Try all that is waiting, without waiting for it."""
@@ -122,7 +127,15 @@ class WriteQueue:
         if was_open:
             self._thread.submit(self._finish)
             self._thread.shutdown()
-        return [self._loss(file, error) for file, error in self._errors.items()]
+        losses = []
+        for file, error in self._errors.items():
+            writes = [
+                write for write in self._waiting.values() if write.file == file and write.what
+            ]
+            if writes:
+                lost = "; ".join(dict.fromkeys(write.what for write in writes))
+                losses.append(f"could not save {lost}: {error}")
+        return losses
 
     def _finish(self) -> None:
         for _ in range(_LAST_TRIES):
@@ -130,7 +143,3 @@ class WriteQueue:
         if self._retry:
             self._retry.cancel()
         self._games.close()
-
-    def _loss(self, file: Path | None, error: str) -> str:
-        lost = dict.fromkeys(write.what for write in self._waiting.values() if write.file == file)
-        return f"could not save {'; '.join(lost)}: {error}"

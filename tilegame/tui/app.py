@@ -1,55 +1,55 @@
 """The application: it takes input in order, and goes from one screen to another."""
 
-import asyncio
 import signal
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.console import RenderableType
 from textual import events
 from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
-from textual.screen import Screen
 
 from tilegame.engine.deal import Deal
 from tilegame.errors import TilegameError, harmless
 from tilegame.modes.daily import Daily
-from tilegame.modes.request import GameRequest
-from tilegame.modes.session import Session
-from tilegame.tui import menus
+from tilegame.modes.session import GameRequest, Session
 from tilegame.tui.context import Context
 from tilegame.tui.dialogs.base import Dialog, TextDialog
-from tilegame.tui.keymap import key_of
+from tilegame.tui.keymap import key_label, key_of
 from tilegame.tui.messages import ErrorRaised, GameRequested, ScreenRequested, SessionRequested
 from tilegame.tui.screens.base import GameScreen
 from tilegame.tui.screens.registry import screen_for
 from tilegame.tui.terminal import stop_job
 from tilegame.tui.theme import AsciiFilter, textual_themes
+from tilegame.tui.type_ahead import TypeAhead
+from tilegame.tui.widgets.canvas import Canvas
+from tilegame.tui.workers.backlog import review_backlog
 
 First = GameRequest | Callable[[Context], GameScreen]
 _ASCII = AsciiFilter()
 _NOT_LATIN = "Letter keys need a Latin layout. F1 lists the other keys, and F10 can rebind them."
+_SECONDS_BEFORE_BACKLOG = 2
 
 
 class TilegameApp(App[None]):
     TITLE = "tilegame"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c", "quit", priority=True),
-        Binding("ctrl+p", "palette", priority=True),
-        Binding("ctrl+z", "suspend_process", priority=True),
-    ]
     ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", show=False, priority=True),
+        Binding("ctrl+p", "palette", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True),
+    ]
 
     def __init__(self, first: First, deal: Deal | None = None, unicode: bool = True) -> None:
         self._in_ascii = not unicode
         super().__init__()
-        self._first, self._inbox = first, deque[events.Event]()
-        self.context = Context(self._receive, self._tell, not self.no_color, unicode, deal)
+        self._first = first
+        self.type_ahead = TypeAhead(self, self._dispatch_input)
+        self.context = Context(self.post_message, self._tell, not self.no_color, unicode, deal)
         self.session: Session | None = None
         """The game played last."""
         self.played_daily: Daily | None = None
@@ -65,11 +65,53 @@ class TilegameApp(App[None]):
             await self.on_game_requested(GameRequested(self._first))
         else:
             self.push_screen(self._first(self.context))
+        self.run_worker(self.type_ahead.run())
+        self.set_timer(_SECONDS_BEFORE_BACKLOG, lambda: review_backlog(self.context.storage))
+
+    def _tell(self, notice: str) -> None:
+        self.notify(harmless(notice), markup=False, timeout=10)
 
     def panic(self, *renderables: RenderableType) -> None:
         """Textual sets no exit status when it is its input thread that has crashed."""
         self.crashed = True
         super().panic(*renderables)
+
+    # Input.
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
+            self.type_ahead.put(event)
+        else:
+            await super().on_event(event)
+
+    async def _dispatch_input(self, event: events.Event) -> None:
+        screen = self.screen
+        if not isinstance(screen, GameScreen | Dialog):
+            return
+        is_quit = False
+        if isinstance(event, events.Key):
+            key = key_of(event)
+            if key is None:
+                return
+            if screen.KEY_CONTEXT:
+                key = self._resolve(key, screen.KEY_CONTEXT)
+            event = events.Key(key, event.character)
+            is_quit = key.startswith("ctrl+") or self.context.keymap.action("list", key) == "quit"
+        is_hidden = isinstance(screen, GameScreen) and screen.is_too_small
+        if is_quit or not is_hidden:
+            await super().on_event(event)
+
+    def _resolve(self, typed: str, key_context: str) -> str:
+        keymap = self.context.keymap
+        key = keymap.resolve(key_context, typed)
+        is_foreign_letter = len(key) == 1 and key.isalpha() and ord(key) > ord("ɏ")
+        if is_foreign_letter and not keymap.action(key_context, key):
+            self.clear_notifications()
+            self._tell(_NOT_LATIN)
+        return key
+
+    def get_key_display(self, binding: Binding) -> str:
+        return key_label(binding.key)
 
     def action_suspend_process(self) -> None:
         """Textual's own stops this process alone, which is not enough under `make`."""
@@ -77,52 +119,21 @@ class TilegameApp(App[None]):
             with suppress(SuspendNotSupported), self.suspend():
                 stop_job()
 
-    def _tell(self, notice: str) -> None:
-        self.notify(harmless(notice), markup=False, timeout=10)
+    def action_palette(self) -> None:
+        from tilegame.tui.menus import command_palette
 
-    def _receive(self, message: events.Event) -> None:
-        """Textual's own queue would put a message behind the keys that were typed ahead."""
-        self._inbox.append(message)
-        self.call_next(self._read_inbox)
+        if isinstance(self.screen, GameScreen):
+            self.push_screen(command_palette(self.screen))
 
-    async def _read_inbox(self) -> None:
-        while self._inbox:
-            await super().on_event(self._inbox.popleft())
-            while self.is_running and not self.screen.is_mounted:
-                await asyncio.sleep(0)
-
-    async def on_event(self, event: events.Event) -> None:
-        """Each key or click has its whole effect before the next one is looked at."""
-        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
-            await super().on_event(event)
-            return
-        await self._read_inbox()
-        while self.is_running and not self.screen.is_mounted:
-            await asyncio.sleep(0)
-        screen = self.screen
-        if not isinstance(screen, GameScreen | Dialog):
-            return
-        if isinstance(event, events.Key):
-            if (key := key_of(event)) is None:
-                return
-            event = events.Key(screen.resolve_key(key), event.character)
-            if isinstance(screen, GameScreen) and screen.is_foreign_letter(event.key):
-                self.clear_notifications()
-                self._tell(_NOT_LATIN)
-        if not screen.take_input(event):
-            await super().on_event(event)
-        if isinstance(screen, GameScreen) and isinstance(event, events.Key):
-            screen.redraw()
+    # Settings.
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[_ASCII] * self._in_ascii]
-
-    @property
-    def _game_screens(self) -> list[GameScreen]:
-        return [screen for screen in self.screen_stack if isinstance(screen, GameScreen)]
+        filters = super().get_line_filters()
+        return [*filters, _ASCII] if self._in_ascii else filters
 
     def on_settings_changed(self) -> None:
-        settings, self._in_ascii = self.context.settings, self.context.style.ascii
+        settings = self.context.settings
+        self._in_ascii = self.context.style.ascii
         self.theme = f"tilegame-{settings.theme}"
         self.animation_level = "basic" if settings.animations else "none"
         self.set_keymap(self.context.keymap.changes())
@@ -130,7 +141,11 @@ class TilegameApp(App[None]):
             if isinstance(screen, GameScreen):
                 screen.settings_changed()
             for widget in screen.query("*"):
-                widget.refresh()
+                widget.refresh(layout=True)
+            for canvas in screen.query(Canvas):
+                canvas.repaint()
+
+    # Going from screen to screen.
 
     async def on_game_requested(self, message: GameRequested) -> None:
         await self._show(self.context.autosave.start(message.request, self.context.deal))
@@ -150,24 +165,21 @@ class TilegameApp(App[None]):
         if isinstance(session, Daily):
             self.played_daily = session
 
-    def on_screen_requested(self, message: ScreenRequested) -> None:
-        screen: Screen[Any] = message.screen
-        if isinstance(screen, Dialog):
-            self.push_screen(screen, lambda action: action and action())
-            return
-        while any(type(other) is type(screen) for other in self.screen_stack):
-            self.pop_screen()  # screens of one kind do not pile up
+    async def on_screen_requested(self, message: ScreenRequested) -> None:
+        screen = message.screen
+        if isinstance(screen, GameScreen):
+            while any(type(other) is type(screen) for other in self.screen_stack):
+                await self.pop_screen()  # screens of one kind do not pile up
         self.push_screen(screen)
 
-    def on_menu_requested(self) -> None:
-        self._receive(ScreenRequested(menus.main_menu(self._game_screens[-1])))
+    async def on_menu_requested(self) -> None:
+        from tilegame.tui.home import HomeScreen
 
-    def action_palette(self) -> None:
-        if isinstance(self.screen, GameScreen):
-            self._receive(ScreenRequested(menus.command_palette(self.screen)))
+        await self.on_screen_requested(ScreenRequested(HomeScreen(self.context)))
 
     def on_error_raised(self, message: ErrorRaised) -> None:
-        self.last_error, text = message.error, harmless(str(message.error))
+        self.last_error = message.error
+        text = harmless(str(message.error))
         self.push_screen(
             TextDialog(self.context, "Something went wrong", text[0].upper() + text[1:])
         )

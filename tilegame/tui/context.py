@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from textual.events import Event
+from textual.message import Message
+from textual.screen import Screen
 
 from tilegame.engine.deal import Deal
 from tilegame.errors import TilegameError
@@ -13,7 +14,7 @@ from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import Settings, load_settings, save_settings, settings_path
 from tilegame.storage.write_queue import Write, WriteQueue
 from tilegame.tui.keymap import Keymap
-from tilegame.tui.messages import ErrorRaised, SettingsChanged
+from tilegame.tui.messages import ErrorRaised, ScreenRequested, SettingsChanged
 from tilegame.tui.theme import style_for
 
 _LOCK_SECONDS = 0.4
@@ -22,15 +23,18 @@ _LOCK_SECONDS = 0.4
 class Context:
     def __init__(
         self,
-        post: Callable[[Event], None],
+        post: Callable[[Message], object],
         notify: Callable[[str], None],
         colour: bool = True,
         unicode: bool = True,
         deal: Deal | None = None,
     ) -> None:
         """`colour` and `unicode` say what the terminal can do, and `deal` is the command line's."""
-        self.post, self.notify = post, notify
-        self._colour, self._unicode, self._deal = colour, unicode, deal
+        self.post = post
+        self.notify = notify
+        self._colour = colour
+        self._unicode = unicode
+        self._deal = deal
         self.storage = WriteQueue(SavedGames(timeout=_LOCK_SECONDS), notify)
         self.autosave = Autosave(self.storage, notify)
         self._adopt(Settings())
@@ -42,13 +46,17 @@ class Context:
             self.notify(f"Your settings are not in use: {error}.")
 
     def _adopt(self, settings: Settings) -> None:
-        self.keymap, self.settings = Keymap(settings.keys), settings
+        self.keymap = Keymap(settings.keys)
+        self.settings = settings
         self.style = style_for(settings, self._colour, self._unicode)
 
     @property
     def deal(self) -> Deal:
         """For new games: that of the command line, until the setting is changed."""
         return self._deal or self.settings.deal
+
+    def open(self, screen: Screen[Any]) -> None:
+        self.post(ScreenRequested(screen))
 
     def show_error(self, error: TilegameError) -> None:
         self.post(ErrorRaised(error))
@@ -67,12 +75,9 @@ class Context:
             return self.settings.keys
         return load_settings().keys
 
-    def rebind(self, action: str, key: str) -> list[str]:
-        """Returns the other actions whose keys changed."""
+    def rebind(self, action: str, key: str) -> None:
         keys = self.storage.ask(self._newest_keys, self.settings.keys)
-        changes = Keymap(keys).changes_to_bind(action, key)
-        self.change("keys", keys | changes)
-        return [other for other in changes if other != action]
+        self.change("keys", keys | Keymap(keys).changes_to_bind(action, key))
 
     def close(self) -> list[str]:
         """Save what is left. Returns a message for whatever could not be saved."""

@@ -1,12 +1,11 @@
-"""Every action that a key can have. A screen performs `name` with its method `action_<name>`."""
+"""Every action that a key can have. Screens and widgets `bind` those that they have."""
 
 from collections.abc import Mapping
 from string import punctuation
 from typing import NamedTuple
 
 from textual import events
-from textual.binding import Binding, BindingType
-from textual.keys import _character_to_key
+from textual.binding import Binding
 
 from tilegame.errors import TilegameError
 
@@ -46,9 +45,11 @@ ACTIONS = {
     "stats": Action("s,f6", "Stats and history"),
     "today": Action("t,f7", "Today's scores and calendar"),
     "copy": Action("c,f8", "Copy the line to share"),
-    "restart": Action("t,f5", "Try this puzzle again"),
+    "harder": Action("e,f9", "Play the next level up"),
+    "puzzles": Action("p,f6", "List the puzzles"),
+    "restart": Action("t,f5", "Try this position again"),
     "answer": Action("a,f3", "Show the answer"),
-    "next_puzzle": Action("n,f4", "Next puzzle"),
+    "next_puzzle": Action("n,f4", "Next puzzle or mistake"),
     "pause": Action("space,p", "Pause or play"),
     "step": Action("right,full_stop,s", "One move"),
     "faster": Action("plus,equals_sign,up", "Faster"),
@@ -61,7 +62,9 @@ ACTIONS = {
     "page_back": Action("pageup", "A page back"),
     "page_on": Action("pagedown", "A page on"),
     "mistake": Action("w,tab", "Next of the worst moves"),
-    "retry": Action("t,f5", "Try again from here"),
+    "flip": Action("b,enter", "Flip between this move and the best"),
+    "learn": Action("e,f3", "Learn from your mistakes"),
+    "retry": Action("t,f5", "Play on from here"),
     "continue": Action("c,f2", "Continue this game"),
     "export": Action("e,f3", "Export as a record"),
     "apply": Action("a,f2", "Apply the whole plan"),
@@ -72,20 +75,22 @@ ACTIONS = {
     "type_empty": Action("full_stop,minus,0", "Type an empty cell"),
     "type_row": Action("slash", "End the row with empty cells"),
     "back": Action("escape", "Put down, or go back"),
-    "menu": Action("m,f10", "Menu"),
+    "menu": Action("m,f10", "Home menu"),
     "help": Action("question_mark,f1", "Help"),
     "quit": Action("q,f12", "Quit"),
 }
 
 _PLACING = "pick_1 pick_2 pick_3 next previous left right up down choose snug snug_back"
-_JUMPS, _PAGING = "far_left far_right far_up far_down", "first last page_back page_on"
+_JUMPS = "far_left far_right far_up far_down"
+_PAGING = "first last page_back page_on"
 CONTEXTS = {
     name: (*actions.split(), "back", "menu", "help", "quit")
     for name, actions in {
-        "play": f"{_PLACING} {_JUMPS} hint undo gauge new review stats today copy",
-        "puzzle": f"{_PLACING} {_JUMPS} hint undo restart answer next_puzzle",
+        "play": f"{_PLACING} {_JUMPS} hint undo gauge new review stats today copy harder",
+        "puzzle": f"{_PLACING} {_JUMPS} hint undo restart answer next_puzzle puzzles",
+        "list": "up down choose",
         "watch": "pause step faster slower new thoughts heat_piece feature",
-        "review": f"left right up down pause mistake retry {_PAGING}",
+        "review": f"left right up down pause mistake flip learn retry {_PAGING}",
         "stats": f"next previous left right up down choose continue export {_PAGING}",
         "solve": "left right up down next choose type_filled type_empty type_row invert apply "
         "take_back clear undo",
@@ -93,8 +98,17 @@ CONTEXTS = {
 }
 """The actions of each kind of screen."""
 
+
+def _key_named(character: str) -> str:
+    """Textual's name for the key that types it."""
+    if character == ",":  # which would part two keys
+        return "comma"
+    [binding] = Binding.make_bindings([Binding(character, "")])
+    return binding.key
+
+
 _SHOWN_AS = dict(zip(_ARROWS, "←→↑↓", strict=True))
-_SHOWN_AS |= {_character_to_key(mark): mark for mark in punctuation}
+_SHOWN_AS |= {_key_named(mark): mark for mark in punctuation}
 _SHOWN_AS |= {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", _NO_KEY: "-"}
 _STAND_INS = {
     "add": "plus",
@@ -110,9 +124,21 @@ _STAND_INS = {
 _MODIFIERS = ("_shift", "_control", "_alt", "_super", "_hyper", "_meta", "_lock")
 
 
-def bindings(context: str) -> list[BindingType]:
-    """With priority, each action runs as its key arrives, which keeps type-ahead in order."""
-    return [Binding(ACTIONS[name].keys, name, id=name, priority=True) for name in CONTEXTS[context]]
+def bind(
+    name: str, label: str = "", action: str | None = None, group: Binding.Group | None = None
+) -> Binding:
+    """With a label or a group, it is in the footer. By default its action is its name."""
+    is_shown = bool(label or group)
+    description = label or ACTIONS[name].meaning
+    return Binding(ACTIONS[name].keys, action or name, description, is_shown, id=name, group=group)
+
+
+def group(label: str) -> Binding.Group:
+    return Binding.Group(label, compact=True)
+
+
+EVERYWHERE = bind("menu", "menu"), bind("help", "help"), bind("quit", "quit", "app.quit")
+"""The last bindings of every screen."""
 
 
 def key_label(key: str) -> str:
@@ -131,7 +157,7 @@ def key_of(event: events.Key) -> str | None:
 
 def _spelling(typed: str) -> str:
     key = typed.strip()
-    return _character_to_key(key) if len(key) == 1 else key.lower()
+    return _key_named(key) if len(key) == 1 else key.lower()
 
 
 def _neighbours(action: str) -> set[str]:
@@ -144,18 +170,19 @@ class Keymap:
         """The player's keys win over the defaults. Two of their own that clash are an error."""
         self._keys = {name: action.keys.split(",") for name, action in ACTIONS.items()}
         own = {
-            n: list(map(_spelling, keys.split(","))) for n, keys in rebound.items() if n in ACTIONS
+            name: [_spelling(key) for key in keys.split(",")]
+            for name, keys in rebound.items()
+            if name in ACTIONS
         }
         for name, keys in own.items():
-            for key in set(keys) & set(RESERVED):
-                raise TilegameError(f"{key_label(key)} cannot be rebound")
+            if reserved := sorted(set(keys) & set(RESERVED)):
+                raise TilegameError(f"{key_label(reserved[0])} cannot be rebound")
             for other in sorted(_neighbours(name)):
-                for key in set(keys) & set(own.get(other, ())) - {_NO_KEY}:
+                if shared := sorted(set(keys) & set(own.get(other, ())) - {_NO_KEY}):
                     both = f'"{ACTIONS[other].meaning}" and "{ACTIONS[name].meaning}"'
-                    raise TilegameError(f"{key_label(key)} cannot be both {both}")
-                self._keys[other] = [key for key in self._keys[other] if key not in keys] or [
-                    _NO_KEY
-                ]
+                    raise TilegameError(f"{key_label(shared[0])} cannot be both {both}")
+                left = [key for key in self._keys[other] if key not in keys]
+                self._keys[other] = left or [_NO_KEY]
         self._keys |= own
 
     def changes(self) -> dict[str, str]:
@@ -183,11 +210,8 @@ class Keymap:
                 changes[other] = [k for k in swap if k not in taken] + left or [_NO_KEY]
         return {name: ",".join(keys) for name, keys in changes.items()}
 
-    def key(self, action: str) -> str:
-        return self._keys[action][0]
-
-    def label(self, *actions: str) -> str:
-        return "".join(key_label(self.key(action)) for action in actions)
+    def label(self, action: str) -> str:
+        return key_label(self._keys[action][0])
 
     def labels(self, action: str) -> str:
         return " ".join(map(key_label, self._keys[action]))

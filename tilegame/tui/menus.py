@@ -1,4 +1,4 @@
-"""What can be started from anywhere: the menu, the command palette and the pickers."""
+"""What can be started from anywhere, for the home screen and the command palette."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,71 +6,70 @@ from typing import Any
 
 from textual.screen import Screen
 
-from tilegame.modes.request import GameRequest, daily_request, solo_request
+from tilegame.modes.registry import MODES, VERSUS_MODES
+from tilegame.modes.session import Offer
 from tilegame.tui.context import Context
-from tilegame.tui.dialogs.base import Choice, ChoiceDialog
 from tilegame.tui.dialogs.command_palette import CommandPalette
-from tilegame.tui.dialogs.settings import KeysDialog, setting_choices
+from tilegame.tui.dialogs.settings import setting_choices, settings_dialog
 from tilegame.tui.keymap import ACTIONS
-from tilegame.tui.messages import GameRequested, ScreenRequested
+from tilegame.tui.messages import GameRequested
 from tilegame.tui.pickers import OpponentPicker, watch_picker
 from tilegame.tui.screens import registry
 from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.widgets.choices import Choice
+
+Make = Callable[[Context], Screen[Any]]
 
 
-def _start(context: Context, label: str, request: GameRequest) -> Choice:
-    return Choice(label, partial(context.post, GameRequested(request)))
+def _opener(context: Context, make: Make) -> Callable[[], None]:
+    return lambda: context.open(make(context))
 
 
-def _open(context: Context, label: str, make: Callable[[Context], Screen[Any]]) -> Choice:
-    return Choice(label, lambda: context.post(ScreenRequested(make(context))))
+def offered_games(context: Context) -> list[tuple[str, Offer, Choice]]:
+    """Each mode's offers, with the mode's name."""
+    found = []
+    for kind, mode in MODES.items():
+        for offer in mode.offers():
+            run: Callable[[], object]
+            if offer.request:
+                run = partial(context.post, GameRequested(offer.request))
+            else:
+                picker = partial(
+                    OpponentPicker, mode=VERSUS_MODES[kind], practice=offer.is_practice
+                )
+                run = _opener(context, picker)
+            found.append(
+                (kind, offer, Choice(offer.label, run, key=offer.key, summary=offer.summary))
+            )
+    return found
 
 
-def _new_games(context: Context) -> list[Choice]:
-    requests = {
-        "Classic: play until nothing fits": solo_request(new=True),
-        "Timed: three minutes, and more for lines": solo_request(new=True, timed=True),
-        "Fair: every hand can be placed": solo_request(new=True, fair=True),
-    }
-    return [_start(context, label, request) for label, request in requests.items()]
-
-
-def _settings(context: Context) -> list[Choice]:
-    return [*setting_choices(context), _open(context, "Rebind keys", KeysDialog)]
-
-
-def _main_choices(screen: GameScreen) -> list[Choice]:
-    context = screen.context
-
-    def submenu(title: str, choices: Callable[[Context], list[Choice]]) -> Choice:
-        return _open(
-            context, title, lambda _: ChoiceDialog(context, title, partial(choices, context))
-        )
-
-    return [
-        submenu("New game", _new_games),
-        _open(context, "Duel: one board, taking turns", partial(OpponentPicker, kind="duel")),
-        _open(context, "Match: a board each", partial(OpponentPicker, kind="match")),
-        _start(context, "Daily game", daily_request()),
-        _open(context, "Puzzles", registry.puzzle_screen),
-        _open(context, "Stats and history", registry.stats_screen),
-        _open(context, "Solve a board", registry.solver_screen),
-        _open(context, "Watch an agent", watch_picker),
-        submenu("Settings", _settings),
-        Choice("Help", screen.action_help),
-        Choice("Quit", screen.action_quit),
+def other_choices(context: Context) -> list[Choice]:
+    places: list[tuple[str, str, str, Make]] = [
+        ("Puzzles", "p", "place a whole hand", registry.puzzle_screen),
+        ("Watch", "w", "an agent at play", watch_picker),
+        ("Solve", "v", "a board from elsewhere", registry.solver_screen),
+        ("Stats", "s", "ratings, scores and history", registry.stats_screen),
+        ("Settings", "o", "looks and keys", settings_dialog),
     ]
-
-
-def main_menu(screen: GameScreen) -> ChoiceDialog:
-    return ChoiceDialog(screen.context, "Menu", partial(_main_choices, screen))
+    return [
+        Choice(label, _opener(context, make), key=key, summary=summary)
+        for label, key, summary, make in places
+    ]
 
 
 def command_palette(screen: GameScreen) -> CommandPalette:
     context = screen.context
-    own = [
-        Choice(ACTIONS[name].meaning, partial(screen.perform, name))
-        for name in screen.PALETTE_ACTIONS
-    ]
-    choices = *_main_choices(screen), *own, *_new_games(context), *_settings(context)
-    return CommandPalette(context, [choice._replace(stays_open=False) for choice in choices])
+    commands = {}
+    for active in screen.active_bindings.values():
+        name = active.binding.id or ""
+        if name in (*screen.PALETTE_ACTIONS, "menu", "help", "quit"):
+            run = partial(
+                screen.app.call_later, screen.app.run_action, active.binding.action, screen
+            )
+            commands[ACTIONS[name].meaning] = run
+    games = [choice for _, _, choice in offered_games(context)]
+    places = [Choice(f"{c.label}: {c.summary}", c.run) for c in (*games, *other_choices(context))]
+    own = [Choice(label, run) for label, run in commands.items()]
+    settings = [Choice(choice.label, choice.run) for choice in setting_choices(context)]
+    return CommandPalette(context, [*places, *own, *settings])

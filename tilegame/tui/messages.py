@@ -3,41 +3,40 @@
 from dataclasses import dataclass
 from typing import Any
 
-from textual.events import Event
+from textual.message import Message
 from textual.screen import Screen
 
 from tilegame.errors import TilegameError
-from tilegame.modes.request import GameRequest
-from tilegame.modes.session import Session
+from tilegame.modes.session import GameRequest, Session
 
 
 @dataclass
-class GameRequested(Event):
+class GameRequested(Message):
     """Resume the saved game that answers the request, or start one."""
 
     request: GameRequest
 
 
 @dataclass
-class SessionRequested(Event):
+class SessionRequested(Message):
     session: Session
 
 
 @dataclass
-class ScreenRequested(Event):
+class ScreenRequested(Message):
     """Open a screen or a dialog over the present one."""
 
     screen: Screen[Any]
 
 
-class MenuRequested(Event):
+class MenuRequested(Message):
     pass
 
 
-class SettingsChanged(Event):
+class SettingsChanged(Message):
     pass
 
 
 @dataclass
-class ErrorRaised(Event):
+class ErrorRaised(Message):
     error: TilegameError

@@ -4,46 +4,39 @@ from functools import partial
 
 from ai.agent import Agent
 from ai.api.run_ratings import PlayableRun, measure_rating, playable_runs, saved_rating
-from ai.evaluation.config import Mode
 from ai.levels import LEVELS, OTHER_RATINGS, RATINGS, even_match
 from ai.registry.agents import AGENTS, AgentOptions, build_agent
 from tilegame.engine import duel
 from tilegame.engine.rng import fresh_seed
 from tilegame.errors import TilegameError
-from tilegame.modes import match
-from tilegame.modes.rating import Standing
-from tilegame.modes.request import versus_request
-from tilegame.modes.versus import HUMAN, Opponent
+from tilegame.modes.versus import Opponent, Versus
 from tilegame.storage import stats
 from tilegame.tui.context import Context
-from tilegame.tui.dialogs.base import Choice, ChoiceDialog
+from tilegame.tui.dialogs.base import ChoiceDialog
 from tilegame.tui.messages import GameRequested, ScreenRequested
+from tilegame.tui.widgets.choices import Choice
 from tilegame.tui.workers.latest import LatestOnlyWorker
 
-_LENGTHS: dict[str, tuple[int | None, ...]] = {
-    "match": (match.DEFAULT_ROUNDS, 100, None, 10),
-    "duel": (duel.DEFAULT_ROUNDS, 20, 5),
-}
-_RULES = {
-    "match": "A board each, and the same hands. The higher score wins.",
-    "duel": "One board, and you take turns. The higher score wins.",
-}
 _NETWORKS = "afterstate", "dqn"
 
 
 class OpponentPicker(ChoiceDialog):
-    def __init__(self, context: Context, kind: Mode) -> None:
-        rating = context.storage.ask(lambda games: stats.rating(games, kind), stats.Rating())
+    def __init__(self, context: Context, mode: type[Versus], practice: bool = False) -> None:
+        kind = mode.agent_mode
+        rating = context.storage.ask(partial(stats.rating, kind=mode.kind), stats.Rating())
         note = f"Your rating is {rating.value:,}. The marked level should be an even game."
         start = list(LEVELS).index(even_match(kind, rating.value))
-        title = f"Choose an opponent for a {kind}"
-        super().__init__(context, title, self._opponents, f"{_RULES[kind]}\n{note}", start)
+        name = f"practice {mode.kind}" if practice else mode.kind
+        super().__init__(context, f"Choose an opponent for a {name}", self._opponents, note, start)
+        self._mode = mode
         self._kind = kind
-        self._lengths = list(_LENGTHS[kind])
+        self._practice = practice
+        self._lengths = list(mode.lengths)
         self._shows_more = False
-        self._records: dict[str, Standing] = context.storage.ask(
-            partial(stats.standings, kind=kind), {}
+        standings = context.storage.ask(
+            partial(stats.standings, kind=mode.kind), stats.Standings({}, {})
         )
+        self._records = standings.assisted if practice else standings.unassisted
         self._runs = [run for run in playable_runs() if run.plays(kind)]
         self._run_ratings: dict[str, str] = {}
         self._rater = LatestOnlyWorker(self, self.context.show_error)
@@ -75,7 +68,7 @@ class OpponentPicker(ChoiceDialog):
 
     def _row(self, against: Opponent, name: str, rating: str, summary: str) -> Choice:
         rounds = self._lengths[0]
-        request = versus_request(self._kind, against, rounds, endless=rounds is None)
+        request = self._mode.request(against, rounds, rounds is None, practice=self._practice)
         record = self._records.get(against.label, "")
         label = f"{name[-11:]:<11}{rating:>6}  {summary[:28]:<28} {record}"
         return Choice(label, partial(self.context.post, GameRequested(request)))
@@ -91,8 +84,6 @@ class OpponentPicker(ChoiceDialog):
     def _opponents(self) -> list[Choice]:
         choices = [self._built_in(name) for name in (*LEVELS, *_NETWORKS)]
         choices += map(self._own, self._runs)
-        if self._kind == "duel":
-            choices.append(self._row(Opponent(HUMAN), HUMAN, "", "two people at this terminal"))
         if self._shows_more:
             others = [name for name in OTHER_RATINGS[self._kind] if name not in _NETWORKS]
             choices += map(self._built_in, others)
@@ -106,7 +97,7 @@ class OpponentPicker(ChoiceDialog):
     def _length(self) -> str:
         rounds = self._lengths[0]
         text = f"Length: {rounds} rounds" if rounds else "Length: endless"
-        return text if rounds == _LENGTHS[self._kind][0] else f"{text}, not rated"
+        return text if rounds == self._mode.lengths[0] else f"{text}, not rated"
 
     def _next_length(self) -> None:
         self._lengths.append(self._lengths.pop(0))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from ai.analysis.reasons import HABITS, why_good, why_worse, why_worse_in_duel
+from ai.analysis.duel_reasons import why_worse_in_duel
+from ai.analysis.reasons import HABITS, why_good, why_worse
 from tests.helpers import CHECKERED, hand, position
 from tilegame.engine.bitboard import each_cell
 from tilegame.engine.position import Move
@@ -52,7 +53,6 @@ SOLO = {
         "1 place for a later 3×3",
         [37, 38, 39],
     ),
-    "ragged": ([], "dot", [(0, 0, 4)], [(0, 0, 0)], "ragged", [3, 5, 14]),
     "early clear": (
         ["#########."] * 2,
         "dot v2",
@@ -94,10 +94,10 @@ def moves(triples):
 def test_a_reason_for_a_mistake(kind):
     rows, names, worse, better, words, cells = SOLO[kind]
     start = position(rows, *names.split())
-    reason = why_worse(start, moves(worse), moves(better))
+    reason = why_worse(start, moves(worse), moves(better), "")
     assert reason.kind == kind and words in reason.text
     assert list(each_cell(reason.cells)) == list(cells)
-    assert why_worse(start, moves(better), moves(worse)).kind != kind
+    assert why_worse(start, moves(better), moves(worse), "").kind != kind
 
 
 @pytest.mark.parametrize("kind", DUEL)
@@ -110,7 +110,7 @@ def test_a_reason_in_a_duel(kind):
 
 
 def test_every_kind_of_mistake_is_tested():
-    assert {*SOLO, *DUEL, "other"} == HABITS.keys()
+    assert {*SOLO, *DUEL} == HABITS.keys()
 
 
 @pytest.mark.parametrize(
@@ -120,12 +120,13 @@ def test_every_kind_of_mistake_is_tested():
         ("sets up", ["######...."], "h2 h2", [(0, 0, 6), (1, 0, 8)], [(0, 1, 0), (1, 0, 8)]),
         ("only place", ONE_GAP, "square3 dot", [(0, 0, 7)], [(1, 0, 0)]),
         ("keeps room", ONE_GAP, "dot", [(0, 0, 0)], [(0, 1, 8)]),
-        ("snug", [], "dot", [(0, 0, 0)], [(0, 4, 4)]),
+        ("keeps open", [], "dot", [(0, 0, 0)], [(0, 4, 4)]),
     ],
 )
 def test_a_reason_for_a_hint(kind, rows, names, plan, other_plan):
     start = position(rows, *names.split())
-    assert why_good(start, moves(plan)).kind == kind != why_good(start, moves(other_plan)).kind
+    assert why_good(start, moves(plan), "").kind == kind
+    assert why_good(start, moves(other_plan), "").kind != kind
 
 
 def test_only_the_lines_that_were_missed_are_named():

@@ -4,20 +4,55 @@ from statistics import fmean
 import pytest
 
 import ai
+from ai.analysis.accuracy import played_like
 from ai.analysis.coach import SoloCoach
 from ai.analysis.puzzles import puzzle
 from ai.analysis.review import Review, lead_lost
 from ai.analysis.risk import share_lost
+from ai.analysis.verdict import Verdict, percent, risk_cost
 from tests import referee
 from tests.helpers import duelled, hand, played
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import Game
+from tilegame.engine.position import Move
+from tilegame.modes.match import Match
+from tilegame.modes.registry import session_of_record
+from tilegame.modes.versus import Opponent
 
 
-def judged(game, opponent=None):
-    review = Review(game, opponent)
-    assert len(list(review.judge(review.new_coach()))) == len(game.actions)
+def judged(game):
+    review = Review(session_of_record(game), in_play=False).judge_all()
+    assert len(review.verdicts) == len(game.actions)
     return review
+
+
+def graded(best_risk, risk):
+    loss = risk_cost(risk) - risk_cost(best_risk)
+    return Verdict(loss, Move(0, 0, 0), risk=risk, best_risk=best_risk)
+
+
+def test_a_grade_weighs_the_size_of_a_rise_as_well_as_its_ratio():
+    assert graded(0.003, 0.012).grade == "good"
+    assert graded(0.25, 0.31).grade == "inaccuracy"
+    assert graded(0.01, 0.1).grade == "mistake" and graded(0.1, 0.4).grade == "blunder"
+
+
+def test_no_move_is_offered_as_better_if_its_shown_risk_is_the_same():
+    assert not graded(0.9851, 0.9899).has_better
+    game = played("heuristic", 2, 150)
+    for move, verdict in zip(game.steps(), judged(game).verdicts, strict=True):
+        is_same = percent(verdict.risk) == percent(verdict.best_risk)
+        assert verdict.has_better != is_same
+        assert verdict.has_better or verdict.best_move == move.move
+
+
+def test_accuracy_separates_the_agents_and_names_the_nearest():
+    def mean_accuracy(agent):
+        return fmean(judged(played(agent, seed, 60)).accuracy for seed in range(8))
+
+    weak, greedy, tidy, strong = map(mean_accuracy, ("random", "greedy", "heuristic", "planner"))
+    assert weak <= 30 < greedy <= 70 < tidy < 93 <= strong
+    assert played_like(weak, "risk") == "random" and played_like(strong, "risk") == "planner"
 
 
 def test_it_blames_the_move_that_lost_a_placeable_hand():
@@ -48,7 +83,7 @@ def test_accuracy_follows_skill_and_the_coachs_own_moves_are_perfect():
         game.play(coach.advise(game.position).moves[0])
     weak, fair, own = (judged(g) for g in (played("random", 1), played("heuristic", 1, 90), game))
     assert weak.accuracy < fair.accuracy < own.accuracy > 99
-    assert weak.habits and not own.habits and not own.worst_moves
+    assert weak.tallies[0].habits and not own.tallies[0].habits and not own.worst_moves
 
 
 def test_early_mistakes_count_too():
@@ -84,11 +119,14 @@ def test_the_measured_risk_is_that_of_the_heuristics_real_games():
 
 
 def test_the_last_hand_of_a_match_is_judged_by_points_alone():
-    rng, dealer = random.Random(1), Dealer("classic", 4, last_round=5)
-    game = Game(dealer, played("heuristic", 4, 14).actions)
+    rng = random.Random(1)
+    match = Match(Dealer("classic", 4, last_round=5), Opponent("greedy"))
+    game = match.game
+    for action in played("heuristic", 4, 14).actions:
+        game.play(action)
     best = max(game.position.after(move).score for move in game.position.legal_moves())
     game.play(rng.choice(game.position.legal_moves()))
-    last = judged(game, Game(dealer)).verdicts[-1]
+    last = Review(match).judge_all().verdicts[-1]
     assert last.risk is None and last.points_lost == pytest.approx(best - game.position.score)
 
 
@@ -104,7 +142,8 @@ def test_where_the_lead_was_lost():
 def test_a_duel_is_judged_by_its_search():
     weak, strong = (judged(duelled(first, "level4", 2, 4)) for first in ("random", "level7"))
     assert weak.accuracy + 5 < strong.accuracy
-    assert all(weak.player_of(index) == 0 for index in weak.worst_moves)
+    assert {weak.game.player_of(index) for index in weak.tallies[0].worst_moves} == {0}
+    assert weak.tallies[1].accuracy > weak.accuracy
 
 
 def solutions(grid, names, clears=0):

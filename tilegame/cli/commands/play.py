@@ -5,7 +5,11 @@ from tilegame.cli.options import check_seed
 from tilegame.engine import duel as rules
 from tilegame.engine.deal import Deal
 from tilegame.errors import OptionError, check_range
-from tilegame.modes.request import daily_request, solo_request, versus_request
+from tilegame.modes.daily import Daily
+from tilegame.modes.duel import DuelSession
+from tilegame.modes.match import Match
+from tilegame.modes.solo import LAST_GAME, Solo
+from tilegame.modes.timed import Timed
 from tilegame.modes.versus import HUMAN, Opponent
 from tilegame.records import MAX_ROUNDS
 from tilegame.tui.launch import launch, require_terminal
@@ -61,9 +65,15 @@ def play(
         raise OptionError("`timed` and `fair` are for a solo game: leave out `daily` and `vs`")
     if vs is not None:
         against = _opponent(vs, AgentOptions(model, "match"))
-        request = versus_request("match", against, rounds, endless, deal, seed, new)
+        request = Match.request(against, rounds, endless, deal, seed, new)
+    elif daily:
+        request = Daily.todays(new)
+    elif timed:
+        request = Timed.request(deal, seed, new, fair)
+    elif new or fair or deal or seed is not None:
+        request = Solo.request(deal, seed, new, fair)
     else:
-        request = daily_request(new) if daily else solo_request(deal, seed, new, timed, fair)
+        request = LAST_GAME
     require_terminal("play")
     launch(request, deal)
 
@@ -73,6 +83,7 @@ def duel(
     vs: str | None = None,
     model: str | None = None,
     rounds: int | None = None,
+    practice: bool = False,
     new: bool = False,
     seed: int | None = None,
     deal: Deal | None = None,
@@ -88,6 +99,8 @@ def duel(
         The opponent's run or model file. By default it uses the shipped one.
     rounds
         The length of the duel; 10 by default.
+    practice
+        An unrated duel, with hints, undo and warnings.
     new
         Start a new duel. The unfinished one stays in your history.
     seed
@@ -107,7 +120,16 @@ def duel(
     else:
         against = Opponent(HUMAN) if is_human else _opponent(vs, AgentOptions(model, "duel"))
     require_terminal("duel")
-    launch(versus_request("duel", against, rounds, False, deal, seed, new, vs is None), deal)
+    request = DuelSession.request(
+        against,
+        rounds,
+        deal=deal,
+        seed=seed,
+        new=new,
+        any_opponent=vs is None,
+        practice=practice or None,
+    )
+    launch(request, deal)
 
 
 def _opponent(typed: str, options: AgentOptions) -> Opponent:

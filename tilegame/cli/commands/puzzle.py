@@ -13,7 +13,7 @@ def puzzle(*, number: int | None = None, as_json: Json = False) -> None:
     Parameters
     ----------
     number
-        Which puzzle. By default, the next that you have not solved.
+        Which puzzle. By default, the one that you were at, or one near your puzzle rating.
     """
     check_range("`number`", number, 1, LAST_NUMBER)
     if not as_json:
@@ -25,11 +25,11 @@ def puzzle(*, number: int | None = None, as_json: Json = False) -> None:
         return
 
     from tilegame.storage.games import SavedGames
-    from tilegame.storage.progress import next_number
+    from tilegame.storage.puzzles import load_progress
 
     if number is None:
         with closing(SavedGames()) as games:
-            number = next_number(games)
+            number = load_progress(games).nearest_number(set())
     with waiting("Making the puzzle"):
         from ai.analysis import puzzles
 

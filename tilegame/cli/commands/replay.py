@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from ai.training.runs import chosen_model
 from tilegame.cli.console import print_json, progress_bar, waiting
 from tilegame.cli.options import Json
-from tilegame.engine.duel import Duel
 from tilegame.errors import OptionError, TilegameError
+from tilegame.modes.registry import session_of_record
 from tilegame.records import read_record
 from tilegame.tui.launch import launch, require_terminal
 
@@ -60,7 +60,7 @@ def _load(file: Path | None, number: int | None, on_screen: bool) -> "tuple[Revi
     if file:
         game, seed = read_record(file)
         # The export of a game that is still in play has no seed.
-        return Review(game, in_play=seed is None), file.name
+        return Review(session_of_record(game), in_play=seed is None), file.name
     with closing(SavedGames()) as games:
         number = games.latest_id() if number is None else number
         if number is None:
@@ -68,23 +68,24 @@ def _load(file: Path | None, number: int | None, on_screen: bool) -> "tuple[Revi
         session = games.load(number)
     if on_screen:
         session.check_can_be_shown()
-    return Review.of(session), f"game {number}"
+    return Review(session), f"game {number}"
 
 
 def _summary(review: "Review") -> dict[str, object]:
     game = review.game
-    end = review.position_at(len(game.actions))
-    summary = {"score": end.score, "moves": len(game.actions), "over": end.over, "board": end.rows}
-    if isinstance(game, Duel):
-        return summary | {"over": game.finished, "scores": game.state.scores}
-    if review.opponent:
-        return summary | {"scores": [end.score, review.opponent.position.score]}
+    end = game.position_after(review.length)
+    scores = review.session.scores
+    summary = {"score": scores[0], "moves": review.length, "over": game.finished, "board": end.rows}
+    if len(scores) > 1:
+        summary["scores"] = scores
     return summary
 
 
 def _judged(review: "Review", model: Path | None) -> dict[str, object]:
+    from ai.analysis.review import new_coach
+
     with progress_bar(review.moves, "moves") as report:
         report("reviewing", 0)
-        for done, _ in enumerate(review.judge(review.new_coach(model)), 1):
+        for done, _ in enumerate(review.judge(new_coach(review.session, model)), 1):
             report("reviewing", done)
     return review.as_dict()

@@ -20,7 +20,7 @@ def stats(*, last: int = 10, export: int | None = None, as_json: Json = False) -
     export
         Print the game with this number as a record.
     """
-    from ai.levels import RATINGS
+    from tilegame.modes.registry import VERSUS_MODES
     from tilegame.storage import stats as saved
     from tilegame.storage.games import SavedGames
 
@@ -30,14 +30,16 @@ def stats(*, last: int = 10, export: int | None = None, as_json: Json = False) -
             session = games.load(export)
             print(record_text(session.game, with_seed=not session.hides_future), end="")
         elif as_json:
-            standings = {kind: saved.standings(games, kind).items() for kind in RATINGS}
+            standings = {
+                kind: saved.standings(games, kind).unassisted.items() for kind in VERSUS_MODES
+            }
             print_json(
                 {
                     "games": saved.game_count(games),
                     "bests": [best._asdict() for best in saved.bests(games)],
                     "opponents": {name: record._asdict() for name, record in standings["match"]},
                     "duels": {name: record._asdict() for name, record in standings["duel"]},
-                    "ratings": {kind: saved.rating(games, kind)._asdict() for kind in RATINGS},
+                    "ratings": {kind: saved.rating(games, kind)._asdict() for kind in VERSUS_MODES},
                     "history": [entry._asdict() for entry in saved.history(games, last)],
                 }
             )
@@ -48,6 +50,7 @@ def stats(*, last: int = 10, export: int | None = None, as_json: Json = False) -
 
 
 def _print_stats(games: "SavedGames", last: int) -> None:
+    from tilegame.modes.registry import VERSUS_MODES
     from tilegame.render import stats as tables
     from tilegame.render.lines import printable
     from tilegame.render.style import console_style
@@ -56,13 +59,15 @@ def _print_stats(games: "SavedGames", last: int) -> None:
     console = new_console()
     style = console_style(console)
     console.print(new_table(*tables.bests_table(saved.bests(games))), "")
-    for kind in ("match", "duel"):
+    for kind in VERSUS_MODES:
         if saved.has_played(games, kind):
             console.print(tables.rating_line(kind, saved.rating(games, kind)))
-            records = (saved.standings(games, kind, assisted) for assisted in (False, True))
-            console.print(new_table(*tables.opponents_table(kind, *records)), "")
+            table = tables.opponents_table(kind, saved.standings(games, kind))
+            console.print(new_table(*table), "")
     for ranking in saved.rankings_played(games)[:1]:
-        charts = tables.draw_trends(ranking, saved.finished_games(games, ranking, 60), 72, 8, style)
-        console.print(printable([*charts, []], style))
+        latest = saved.finished_games(games, ranking, 60)
+        if len(latest) > 1:
+            console.print(f"Your last {len(latest)} finished games of one kind: {ranking}")
+            console.print(printable([*tables.draw_trends(latest, (76, 10), style), []], style))
     console.print(new_table(*tables.history_table(saved.history(games, last))))
     print("\nReview one with `tilegame replay --game N`; export it with `--export N`.")

@@ -20,7 +20,6 @@ from tilegame.io.plots import LOWEST_SCORE
 from tilegame.modes.solo import new_dealer
 from tilegame.render.board import BoardPicture, board_size
 from tilegame.render.charts import Curve, Scale, draw_gauge, draw_plot
-from tilegame.render.duel import duel_picture
 from tilegame.render.lines import Line, Lines, printable, side_by_side, styled
 from tilegame.render.style import console_style
 
@@ -75,7 +74,7 @@ class Dashboard:
         frames = self._frames
         shown = frames.popleft() if len(frames) > 1 else frames[0]
         if isinstance(shown, DuelState):
-            picture = duel_picture(shown, [], self._style, 0)
+            picture = BoardPicture(shown.first, self._style).by_player(shown.seconds_tiles, 0)
             return picture.draw(1, "playing itself", "{:,} to {:,}".format(*shown.scores))
         return BoardPicture(shown, self._style).draw(1, "playing now", f"score {shown.score:,}")
 

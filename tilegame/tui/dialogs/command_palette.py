@@ -4,33 +4,51 @@ Textual's own crashes on PageUp or PageDown in a small terminal, or before it is
 """
 
 from collections.abc import Sequence
+from typing import ClassVar
 
-from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from tilegame.tui.context import Context
-from tilegame.tui.dialogs.base import Choice, ChoiceDialog
-
-_PROMPT = "Type to search"
+from tilegame.tui.dialogs.base import ChoiceDialog
+from tilegame.tui.widgets.choices import Choice
 
 
 class CommandPalette(ChoiceDialog):
+    KEY_CONTEXT = None
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "highlight(-1)"),
+        Binding("down", "highlight(1)"),
+        Binding("pageup", "highlight(-10)"),
+        Binding("pagedown", "highlight(10)"),
+    ]
+
     def __init__(self, context: Context, commands: Sequence[Choice]) -> None:
-        super().__init__(context, "Commands", self._matches, _PROMPT)
-        self._commands, self._typed = commands, ""
+        super().__init__(context, "Commands", self._matches)
+        self._commands = commands
+        self._search = Input(placeholder="Type to search", compact=True, select_on_focus=False)
+        self._search.cursor_blink = False
+        self.list.can_focus = False
+
+    def contents(self) -> ComposeResult:
+        yield self._search
+        yield self.list
 
     def _matches(self) -> list[Choice]:
-        wanted = self._typed.lower().split()
-        return [c for c in self._commands if all(word in c.label.lower() for word in wanted)]
+        wanted = self._search.value.lower().split()
+        return [
+            each for each in self._commands if all(word in each.label.lower() for word in wanted)
+        ]
 
-    def take_key(self, event: events.Key, action: str | None) -> None:
-        if event.key == "backspace":
-            self._typed = self._typed[:-1]
-        elif event.is_printable:
-            self._typed += event.character or ""
-        else:
-            super().take_key(event, action)
-            return
+    def on_input_changed(self) -> None:
         self.relist(highlight=0)
-        self.say(
-            f"{self._typed}_{'' if self.shown else '  (no match)'}" if self._typed else _PROMPT
-        )
+
+    def on_input_submitted(self) -> None:
+        self.list.action_select()
+
+    def action_highlight(self, rows: int) -> None:
+        if self.list.highlighted is not None:
+            self.list.highlighted = max(
+                0, min(self.list.highlighted + rows, len(self.list.shown) - 1)
+            )

@@ -20,17 +20,15 @@ _TOGETHER = {
 
 
 def help_dialog(context: Context, actions: list[str], about: str) -> TextDialog:
-    keymap, heading, keys = (
-        context.keymap,
-        f"bold {context.style.accent}",
-        Table.grid(padding=(0, 2)),
-    )
+    title = f"bold {context.style.accent}"
+    keys = Table.grid(padding=(0, 2))
     folded = {name for names, _ in _TOGETHER.values() for name in names[1:]}
-    for action in (name for name in actions if name not in folded):
-        names, meaning = _TOGETHER.get(action, ((action,), ACTIONS[action].meaning))
-        first, *others = map(keymap.labels, names)
-        labels = " ".join([first, *(label.removeprefix("Shift+") for label in others)])
-        keys.add_row(Text(labels, "bold"), Text(meaning))
+    for action in actions:
+        if action not in folded:
+            names, meaning = _TOGETHER.get(action, ((action,), ACTIONS[action].meaning))
+            first, *others = map(context.keymap.labels, names)
+            labels = " ".join([first, *(label.removeprefix("Shift+") for label in others)])
+            keys.add_row(Text(labels, "bold"), Text(meaning))
     keys.add_row(Text("Ctrl+P", "bold"), "Command palette")
-    text = Text.assemble(("\nThis screen\n", heading), about, ("\n\nRules\n", heading), _RULES)
-    return TextDialog(context, "Help", Group(Text("Keys", heading), keys, text))
+    text = Text.assemble(("\nThis screen\n", title), about, ("\n\nRules\n", title), _RULES)
+    return TextDialog(context, "Help", Group(Text("Keys", title), keys, text))

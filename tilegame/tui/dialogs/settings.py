@@ -1,14 +1,18 @@
 """The dialogs for settings and for rebinding keys."""
 
+from collections.abc import Callable
 from functools import partial
 
 from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Static
 
 from tilegame.errors import TilegameError
 from tilegame.storage.settings import CHOICES
 from tilegame.tui.context import Context
-from tilegame.tui.dialogs.base import Choice, ChoiceDialog
+from tilegame.tui.dialogs.base import ChoiceDialog, Dialog, plain
 from tilegame.tui.keymap import ACTIONS
+from tilegame.tui.widgets.choices import Choice
 
 _TITLES = {
     "theme": "Theme",
@@ -27,41 +31,63 @@ def setting_choices(context: Context) -> list[Choice]:
     for name, values in CHOICES.items():
         value = getattr(context.settings, name)
         following = values[(values.index(value) + 1) % len(values)]
-        shown = ("on" if value else "off") if isinstance(value, bool) else value
+        shown = {True: "on", False: "off"}.get(value, value)
         change = partial(context.change, name, following)
         choices.append(Choice(f"{_TITLES[name]}: {shown}", change, stays_open=True))
-    return choices
+    rebind = Choice("Rebind keys", lambda: context.open(KeysDialog(context)), stays_open=True)
+    return [*choices, rebind]
+
+
+def settings_dialog(context: Context) -> ChoiceDialog:
+    return ChoiceDialog(context, "Settings", partial(setting_choices, context))
 
 
 class KeysDialog(ChoiceDialog):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Keys", self._actions, _PROMPT)
-        self._rebinding: str | None = None
 
     def _actions(self) -> list[Choice]:
-        keymap = self.context.keymap
-        choices = [
-            Choice(f"{action.meaning:<32}{keymap.labels(name):<16}", partial(self._ask, name), True)
-            for name, action in ACTIONS.items()
-        ]
-        return [*choices, Choice("Reset all keys", partial(self.context.change, "keys", {}), True)]
+        choices = []
+        for name, action in ACTIONS.items():
+            label = f"{action.meaning:<38}{self.context.keymap.labels(name):<16}"
+            choices.append(Choice(label, partial(self._ask, name), stays_open=True))
+        reset = partial(self.context.change, "keys", {})
+        return [*choices, Choice("Reset all keys", reset, stays_open=True)]
 
     def _ask(self, action: str) -> None:
-        self._rebinding = action
-        self.say(f'Press the new key for "{ACTIONS[action].meaning}".')
+        self.context.open(KeyPrompt(self.context, action, partial(self._rebind, action)))
 
-    def resolve_key(self, key: str) -> str:
-        return key if self._rebinding else super().resolve_key(key)
-
-    def take_key(self, event: events.Key, action: str | None) -> None:
-        rebinding, self._rebinding = self._rebinding, None
-        if rebinding is None:
-            super().take_key(event, action)
-            return
-        self.say(_PROMPT)
+    def _rebind(self, action: str, key: str) -> None:
+        before = self.context.keymap
         try:
-            for other in self.context.rebind(rebinding, event.key) if event.key != "escape" else ():
-                self.say(f'"{ACTIONS[other].meaning}" is now {self.context.keymap.labels(other)}.')
+            self.context.rebind(action, key)
         except TilegameError as error:
             self.say(f"{error}.")
+            return
+        after = self.context.keymap
+        changes = [
+            f'"{each.meaning}" was {before.labels(name)}, and is now {after.labels(name)}.'
+            for name, each in ACTIONS.items()
+            if before.labels(name) != after.labels(name)
+        ]
+        self.say("\n".join(changes) or _PROMPT)
         self.relist()
+
+
+class KeyPrompt(Dialog, inherit_bindings=False):
+    KEY_CONTEXT = None
+    KEYS = "Esc cancels"
+
+    def __init__(self, context: Context, action: str, then: Callable[[str], None]) -> None:
+        super().__init__(context, ACTIONS[action].meaning)
+        self._then = then
+        self.add_class("narrow")
+
+    def contents(self) -> ComposeResult:
+        yield Static(plain("Press the new key."))
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self.action_close()
+        if event.key != "escape":
+            self._then(event.key)

@@ -1,151 +1,144 @@
 """A duel: one board, both hands, and a log of who did what."""
 
-from itertools import takewhile
+from functools import partial
+from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.geometry import Offset, Size
+from textual.binding import BindingType
 
-from ai.agent import Agent, play_duel
-from tilegame.engine.position import Move, Position
+from ai.analysis.duel_reasons import line_left
+from ai.analysis.review import new_coach
+from tilegame.engine.bitboard import NO_CELLS, any_cell
+from tilegame.engine.game import Step
+from tilegame.engine.notation import in_words, line_names
+from tilegame.engine.position import Move
 from tilegame.modes.duel import DuelSession
-from tilegame.render.board import BoardPicture
-from tilegame.render.duel import YOU, draw_news, draw_side, duel_picture, stage
-from tilegame.render.hand import slot_size
-from tilegame.render.lines import Line, Lines, styled, wrapped
+from tilegame.render.news import news_of_turn
 from tilegame.storage.stats import has_played
 from tilegame.tui.context import Context
-from tilegame.tui.screens.placing import PLACING_HELP
-from tilegame.tui.screens.versus import RATING_HELP, VersusScreen
+from tilegame.tui.keymap import EVERYWHERE, bind
+from tilegame.tui.screens.play import AFTER_FIRST_FRAME, PLAY_BINDINGS, PlayScreen
+from tilegame.tui.widgets.board import BoardView
+from tilegame.tui.widgets.chart import GameChart
+from tilegame.tui.widgets.hand import Hand
+from tilegame.tui.widgets.move_log import MOST_NEWS, MoveLog
+from tilegame.tui.widgets.note import Paragraph
+from tilegame.tui.widgets.play_area import PLACING_HELP, PlayArea
+from tilegame.tui.workers.opponent import AgentOpponent
 
-_THINK_SECONDS, _SHOW_SECONDS = 0.35, 0.65
-_RULES = """\
-You take turns on one board, with the same pieces, and start every other round. A line scores for \
-whoever completes it. If nothing fits, you pass. Most points wins."""
+_THINK_SECONDS = 0.35
+_SHOW_SECONDS = 0.65
+_HELP = """\
+A round ends when neither can move, and pieces left over are lost. The second player's tiles have \
+a ○. A duel of the usual length against a level is rated, and counts as lost until you finish it. \
+Any other has undo, and against an agent also hints and warnings."""
 
 
-class DuelScreen(VersusScreen):
-    ABOUT = f"""{_RULES} A round ends when neither can move, and pieces \
-left over are lost. The second player's tiles have a ○. {RATING_HELP}\n{PLACING_HELP}"""
+class DuelScreen(PlayScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [*PLAY_BINDINGS, bind("harder"), *EVERYWHERE]
+    LEAST_SIZE = 60, 23
     session: DuelSession
 
     def __init__(self, context: Context, session: DuelSession) -> None:
-        super().__init__(context, session)
-        self.other_hand = self.canvas(lambda _: self._paint_side(1), "other-hand")
-        self.names = ("Player 1", "Player 2") if session.two_people else (YOU, session.against.name)
-        self._coming: Move | None = None
-        """The opponent's move, on show before it lands."""
-        self._is_first_duel = False
+        super().__init__(context, session, partial(new_coach, session))
+        self.hands = Hand(context, player=0), Hand(context, player=1)
+        self.moves = MoveLog(context)
+        self.chart = GameChart(context)
+        self.opponent = None
+        if not session.two_people:
+            self.opponent = AgentOpponent(self, session, self._opponent_chose, self.opponent_failed)
+        self._is_warning = False
 
-    @property
-    def _mover(self) -> int:
-        return self.session.current_player or 0
-
-    @property
-    def position(self) -> Position:
-        return self.session.position(self._mover)
-
-    @property
-    def may_place(self) -> bool:
-        return super().may_place or (self.session.two_people and not self.session.outcome)
-
-    @property
-    def wants_advice(self) -> bool:
-        return False
-
-    def on_mount(self) -> None:
-        self.look_up(lambda games: has_played(games, "duel"), self._greet)
-
-    def _greet(self, played_before: bool) -> None:
-        self._is_first_duel = not played_before
-
-    def side_parts(self) -> ComposeResult:
-        yield from (self.other_hand, self.canvas(self._paint_status, "status"), self.hand)
-
-    def fit(self, room: Size) -> None:
-        super().fit(room)
-        for hand in (self.hand, self.other_hand):
-            hand.resize(None, slot_size(self.hand_scale)[1] + 1)
-
-    def stage(self) -> str:
-        return stage(self.session.game.state, self.session.rounds or 0)
-
-    def heading(self) -> tuple[str, Line]:
-        own, other = self.session.scores
-        return super().heading()[0], [
-            styled(f"{self.names[0]}: {own:,} · {self.names[1]}: {other:,}", bold=True)
-        ]
-
-    def leads(self) -> list[int]:
-        return self.session.game.leads()
-
-    def outcome_line(self) -> str:
-        own, other = self.session.scores
-        if self.session.two_people and own != other:
-            return f"{self.names[other > own]} wins, {max(own, other):,} to {min(own, other):,}."
-        return super().outcome_line()
-
-    def summary(self) -> list[str]:
-        return [
-            "Player 1: " * self.session.two_people + super().summary()[0],
-            *super().summary()[1:],
-        ]
-
-    def picture(self) -> BoardPicture:
-        turns = self.session.game.turns
-        latest = list(takewhile(lambda turn: turn.player == turns[-1].player, reversed(turns)))
-        return duel_picture(self.session.game.state, latest, self.style, self._mover)
-
-    def flash_colour(self) -> str:
-        return self.style.player_colour(self.session.game.turns[-1].player)
-
-    def lay_over(self, picture: BoardPicture) -> None:
-        if self._coming:
-            picture.ghost(self._coming, "●")
-        super().lay_over(picture)
-
-    def paint_hand(self, _: Size) -> Lines:
-        return self._paint_side(0)
-
-    def _paint_side(self, player: int) -> Lines:
-        move = (self._coming or self.cursor.move) if player == self._mover else None
-        labels = self.pick_labels if self.may_place and player == self._mover else ["", "", ""]
-        state, name = self.session.game.state, self.names[player]
-        return draw_side(
-            state, player, name, self.style, self.hand_scale, move and move.slot, labels
+    def body(self) -> ComposeResult:
+        yield self.lay_out(
+            self.result, self.hands[1], self.moves, self.chart, self.coach, self.hands[0]
         )
 
-    def _paint_status(self, size: Size) -> Lines:
-        (width, height), style, turns = size, self.style, self.session.game.turns
-        if self._is_first_duel and len(turns) < 2 and not self.message:
-            return wrapped(_RULES, width, style.accent)
-        notice = self.outcome_line() if self.session.outcome else self.failure or self.message
-        lines = wrapped(notice, width, style.warning, bold=True)
-        return [*draw_news(turns, self.names, width, height - len(lines), style), *lines]
+    def about(self) -> str:
+        return f"{self.session.rules} {_HELP}\n{PLACING_HELP}"
 
-    def slot_at(self, pointer: Offset) -> int | None:
-        hand = self.other_hand if self.session.two_people and self._mover else self.hand
-        point = hand.local(pointer)
-        return None if point is None else point.x // slot_size(self.hand_scale)[0]
+    def on_mount(self) -> None:
+        if self.opponent:
+            self.set_timer(AFTER_FIRST_FRAME, self.opponent.wake)
+        self.look_up(partial(has_played, kind=self.session.kind), self._teach)
 
-    def place(self, move: Move) -> None:
-        self.show_clear(self.session.play(move))
-        self.message, self._coming = "", None
-        self.position_changed()
-        self.take_next_piece()
-        self.let_opponent_move()
+    def on_unmount(self) -> None:
+        if self.opponent:
+            self.opponent.stop()
 
-    def next_move(self, agent: Agent) -> Move:
-        duel = self.session.game
-        return next(play_duel([None, agent], duel.dealer, duel.state)).move
+    def _teach(self, played_before: bool) -> None:
+        if not (played_before or self.session.game.actions):
+            self.add_class("-beginning")
+            self.coach.say(Paragraph(self.session.rules, "accent"))
 
-    def opponent_chose(self, move: Move) -> None:
+    def show_game(self) -> None:
+        turns = self.session.game.turns[-MOST_NEWS:]
+        self.moves.show(news for turn in turns for news in news_of_turn(turn, self.session.names))
+        if self.opponent:
+            self.opponent.stop()
+        self._show_position()
+
+    def show_move(self, step: Step, player: int) -> None:
+        self.moves.add(news_of_turn(self.session.game.turns[-1], self.session.names))
+        self.board.celebrate(step, player)
+        self.remove_class("-beginning")
+        self.say("")
+        if self.opponent and player == 1:
+            self.opponent.moved(step)
+        self._show_position()
+
+    def _show_position(self) -> None:
+        session = self.session
+        duel = session.game
+        mover = session.current_player
+        position = session.position(mover or 0)
+        latest = NO_CELLS
+        if duel.turns:
+            before, move, _ = duel.turns[-1].step
+            latest = before.covered_by(move)
+        self.area.wait()
+        self.board.show(
+            BoardView(position, duel.state.seconds_tiles, mover or 0, latest, foot=session.stage())
+        )
+        for player, hand in enumerate(self.hands):
+            hand.show(session.position(player), session.names[player], player == mover)
+            hand.pick(None)
+        self.chart.show_leads(session.leads())
+        self.coach.look_at(position)
+        if mover is not None and mover in session.people:
+            self.area.offer(position, self.hands[mover])
+        if self.opponent and self.is_mounted:
+            self.opponent.wake()
+
+    def on_play_area_placed(self, message: PlayArea.Placed) -> None:
+        self.play(message.move, self.session.current_player or 0)
+
+    def on_play_area_hovered(self, message: PlayArea.Hovered) -> None:
+        """In practice, say when a move would leave the opponent a line."""
+        session = self.session
+        if session.hint_refusal or not self.area.may_place:
+            return
+        position = session.position(0)
+        move = message.move
+        line = line_left(position, move) if move and position.is_legal(move) else NO_CELLS
+        if any_cell(line):
+            self.remove_class("-beginning")
+            warning = f"Careful: {session.names[1]} could then clear {in_words(line_names(line))}."
+            self.coach.say(Paragraph(warning, "bad", bold=True))
+        elif self._is_warning:
+            self.coach.say()
+        self._is_warning = any_cell(line)
+        if not self.coach.plan:
+            self.board.change(outlined=line)
+
+    def _opponent_chose(self, move: Move) -> None:
+        opponent = self.opponent
+        assert opponent
+        pace = 1 if self.context.settings.animations else 0
+
         def show() -> None:
-            self._coming = move
-            self.redraw()
-            self.after_pause(_SHOW_SECONDS, land)
+            self.board.change(ghost=move)
+            self.hands[1].pick(move.slot)
+            opponent.wait(pace * _SHOW_SECONDS, partial(self.play, move, 1))
 
-        def land() -> None:
-            self.place(move)
-            self.opponent_done()
-
-        self.after_pause(_THINK_SECONDS, show)
+        opponent.wait(pace * _THINK_SECONDS, show)

@@ -1,195 +1,274 @@
-"""A game in progress, saved at every move. The screen of each mode builds on it."""
+"""What the screen of every mode does: moves, saving, help and the result."""
 
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
 
-from textual.geometry import Size
+from textual import events
+from textual.widget import Widget
 
 from ai.analysis.review import Review
-from ai.analysis.verdict import Advice
-from tilegame.engine.notation import counted
-from tilegame.engine.position import Move, Position
+from ai.analysis.verdict import Coach
+from tilegame.engine.game import Step
+from tilegame.engine.position import Move
+from tilegame.errors import TilegameError
 from tilegame.modes.session import Session
-from tilegame.render.lines import Line, Lines, styled
-from tilegame.storage import progress, stats
+from tilegame.storage import puzzles, stats
+from tilegame.storage.games import SavedGames
 from tilegame.storage.write_queue import Write
 from tilegame.tui.context import Context
-from tilegame.tui.dialogs.base import Choice, ChoiceDialog
-from tilegame.tui.keymap import bindings
-from tilegame.tui.messages import SessionRequested
+from tilegame.tui.dialogs.base import ChoiceDialog, confirmation
+from tilegame.tui.keymap import bind
+from tilegame.tui.messages import GameRequested, SessionRequested
 from tilegame.tui.screens import registry
-from tilegame.tui.screens.base import KeyHint, hint
-from tilegame.tui.screens.placing import PlacingScreen
-from tilegame.tui.widgets.risk_gauge import draw_risk
-
-if TYPE_CHECKING:
-    from ai.analysis.coach import SoloCoach
+from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.widgets.board import Board
+from tilegame.tui.widgets.choices import Choice
+from tilegame.tui.widgets.coach_panel import CoachPanel
+from tilegame.tui.widgets.note import Paragraph
+from tilegame.tui.widgets.play_area import PlayArea
+from tilegame.tui.widgets.result_card import Link, ResultCard
 
 AFTER_FIRST_FRAME = 0.05
 """Loading Numba any sooner would hold the first frame up."""
+PLAY_BINDINGS = (
+    bind("hint", "hint"),
+    bind("undo", "undo"),
+    bind("new"),
+    bind("review"),
+    bind("stats"),
+    bind("back", action="put_down"),
+)
 
 
-class PlayScreen(PlacingScreen):
+class PlayScreen(GameScreen):
     KEY_CONTEXT = "play"
-    BINDINGS = bindings("play")
-    PALETTE_ACTIONS: ClassVar[tuple[str, ...]] = ("new", "review")
+    PALETTE_ACTIONS: ClassVar[tuple[str, ...]] = ("hint", "undo", "gauge", "new", "review")
+    AUTO_FOCUS = "PlayArea"
 
-    def __init__(self, context: Context, session: Session) -> None:
+    def __init__(self, context: Context, session: Session, new_coach: Callable[[], Coach]) -> None:
         super().__init__(context)
         self.session = session
-        self.rank = stats.Rank()
-        self.advice: Advice | None = None
-        self.gauge = self.canvas(self._paint_gauge, "gauge")
-        self._advised: Position | None = None
-        self._adviser, self._reviewer = self.worker(), self.worker()
+        self.board = Board(context)
+        self.coach = CoachPanel(context, new_coach)
+        self.result = ResultCard(context, session)
+        self._reviewer = self.worker()
 
-    @property
-    def position(self) -> Position:
-        return self.session.position(0)
+    # What each mode's screen adds.
 
-    @property
-    def may_place(self) -> bool:
-        return self.session.may_move(0)
+    def show_game(self) -> None:
+        """Bring the widgets up to date with the session, as at the start or after an undo."""
+        raise NotImplementedError
 
-    @property
-    def wants_advice(self) -> bool:
-        return self.context.settings.danger_gauge
+    def show_move(self, step: Step, player: int) -> None:
+        raise NotImplementedError
+
+    def result_links(self) -> list[Link]:
+        session = self.session
+        links = [
+            Link("new", "rematch" if session.opponent else "new game"),
+            Link("review", "review"),
+        ]
+        if harder := session.harder():
+            links.append(Link("harder", f"try {harder[0]}"))
+        return [*links, Link("stats", "stats")]
+
+    # The rest is the same for all.
+
+    def lay_out(self, *panels: Widget) -> PlayArea:
+        self.area = PlayArea(self.board, *panels)
+        return self.area
 
     def on_mount(self) -> None:
-        self.look_up_rank()
-        if self.session.stored.id and not self.session.outcome:
-            self.message = "Welcome back: this is where you left off."
-        self.set_timer(AFTER_FIRST_FRAME, self.ask_coach)
-
-    def look_up_rank(self) -> None:
-        self.look_up(lambda games: stats.rank(games, self.session), self._ranked)
-
-    def _ranked(self, rank: stats.Rank) -> None:
-        self.rank = rank
-
-    @property
-    def is_new_best(self) -> bool:
-        return self.session.scores[0] > self.rank.best > 0
-
-    def heading(self) -> tuple[str, Line]:
-        session, score, muted = self.session, self.session.scores[0], self.style.muted
-        deal = session.game.dealer.deal
-        notes = session.title, deal * (deal != "classic"), "assisted" * session.assisted
-        best = self.style.warning if self.is_new_best else None
-        return " · ".join(filter(None, notes)), [
-            *(styled("Score ", muted), styled(f"{score:,}", bold=True)),
-            *(styled("  Best ", muted), styled(f"{max(self.rank.best, score):,}", best, True)),
-        ]
-
-    def key_hints(self) -> list[KeyHint]:
+        self.show_game()
+        self.show_title()
         if self.session.outcome:
-            return [hint("stats"), hint("new game", "new"), hint("review")]
-        return self.placing_hints()
+            self._show_result()
+        elif self.session.stored.id:
+            self.say("Welcome back: this is where you left off.")
 
-    def _paint_gauge(self, size: Size) -> Lines:
-        if self.session.outcome or not self.context.settings.danger_gauge:
-            return []
-        return [draw_risk(self.advice and self.advice.risk, size.width, self.style)]
+    def show_title(self) -> None:
+        session = self.session
+        words = [session.title]
+        if session.game.dealer.deal != "classic":
+            words.append(session.game.dealer.deal)
+        if session.assisted:
+            words.append("assisted")
+        self.title_bar.show(" · ".join(words), "rated" if session.is_rated else "")
 
-    def summary(self) -> list[str]:
-        """Of a finished game."""
-        clears, accuracy = self._clears, self.session.accuracy
-        biggest = f", at most {max(clears)} at once" if any(clears) else ""
-        return [
-            f"{counted(sum(clears), 'line')}{biggest}",
-            f"Accuracy {'…' if accuracy is None else f'{accuracy:.0f}%'}",
-            f"Rank {self.rank.place:,} of {counted(self.rank.games, 'game')}",
-        ]
+    def say(self, text: str) -> None:
+        self.coach.say(Paragraph(text, "warning", bold=True))
 
-    @cached_property
-    def _clears(self) -> list[int]:
-        return self.session.clears()
+    def on_play_area_refused(self, message: PlayArea.Refused) -> None:
+        self.say(message.reason)
 
-    def place(self, move: Move) -> None:
-        self.show_clear(self.session.play(move, 0))
-        self.position_changed()
-        self.take_next_piece()
-
-    def position_changed(self) -> None:
+    def play(self, move: Move, player: int) -> None:
+        if not self.session.may_move(player):  # the clock may have run out meanwhile
+            return
+        step = self.session.play(move, player)
         self.context.autosave.save(self.session)
-        self.ask_coach()
+        self.show_move(step, player)
+        self.show_title()
         if self.session.outcome:
-            self.game_ended()
+            self._show_result()
 
-    def game_ended(self) -> None:
-        self.cursor.set(None)
-        self.look_up_rank()
-        self._reviewer.start(self._review_for_the_record, lambda _: self.reviewed())
+    def end_without_a_move(self) -> None:
+        self.context.autosave.save(self.session)
+        self.show_game()
+        self._show_result()
 
-    def _review_for_the_record(self) -> None:
+    def opponent_failed(self, error: TilegameError) -> None:
+        self.area.close()
+        self.say("The opponent failed. Continue this game from the history.")
+        self.context.autosave.set_aside(self.session)  # or every start would meet the same error
+        self.context.storage.require(lambda _: self.context.autosave.forget(self.session))
+        self.context.show_error(error)
+
+    # The result.
+
+    def _show_result(self) -> None:
+        self.area.close()
+        self.board.change(ghost=None)
+        self.add_class("-over")
+        self.result.show(self.result_links())
+        self.look_up(self._standing, lambda standing: self.result.show_standing(*standing))
+        self._reviewer.start(self._review_for_the_record, self.result.show_review)
+        self.refresh_bindings()
+
+    def _standing(self, games: SavedGames) -> tuple[stats.Rank, stats.RatingChange | None]:
+        session = self.session
+        is_saved = not self.context.storage.is_waiting(session)
+        change = stats.rating_change(games, session) if session.is_rated and is_saved else None
+        return stats.rank(games, session), change
+
+    def _review_for_the_record(self) -> Review:
         """It stores its own results, which are wanted even if the player has moved on."""
-        session, review = self.session, Review.of(self.session)
-        for _ in review.judge(review.new_coach()):
-            pass
-        session.accuracy = review.accuracy
-        self.context.autosave.save(session)
-        for position in review.blunders:
-            write = Write(
-                "a puzzle from your game", partial(progress.add_blunder, position=position)
+        review = Review(self.session).judge_all()
+        if self.session.accuracy is None:
+            self.session.accuracy = review.accuracy
+            self.context.autosave.save(self.session)
+            for position in review.blunders:
+                add = partial(puzzles.add_blunder, position=position)
+                self.context.storage.write(
+                    ("blunder", position), Write("a puzzle from your game", add)
+                )
+        return review
+
+    # Help.
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "hint":
+            return not (self.session.outcome or self.session.hint_refusal)
+        if action == "undo":
+            return not self.session.undo_refusal
+        if action == "harder":
+            return self.session.harder() is not None
+        return super().check_action(action, parameters)
+
+    def _with_help(self, then: Callable[[], None]) -> None:
+        """Help marks the game as assisted, which some modes ask about first."""
+
+        def go_on() -> None:
+            if not self.session.assisted:
+                self.session.assisted = True
+                self.context.autosave.save(self.session)
+                self.show_title()
+                self.became_assisted()
+            then()
+
+        warning = None if self.session.assisted else self.session.help_warning
+        if warning:
+            yes = Choice("Go on, assisted", go_on)
+            self.context.open(
+                confirmation(self.context, "Get help?", warning, yes, "Keep it unassisted")
             )
-            self.context.storage.write(("blunder", position), write)
+        else:
+            go_on()
 
-    def reviewed(self) -> None:
-        self.redraw()
+    def became_assisted(self) -> None:
+        """It is now ranked with other games."""
 
-    @cached_property
-    def _coach(self) -> "SoloCoach":
-        from ai.analysis.coach import SoloCoach
+    def action_hint(self) -> None:
+        if self.area.may_place:
+            self._with_help(self.coach.hint)
 
-        return SoloCoach(self.session.game.dealer.deal)
+    def on_coach_panel_hinted(self, hint: CoachPanel.Hinted) -> None:
+        if self.area.may_place and hint.move in self.coach.plan[:1]:
+            self.board.change(
+                outlined=hint.outlined, plan=hint.plan, steps_played=hint.steps_played
+            )
+            self.area.hover(hint.move)
 
-    @property
-    def has_advice(self) -> bool:
-        """Until it has, the gauge keeps its last reading."""
-        return self._advised == self.position
+    def action_undo(self) -> None:
+        session = self.session
+        if not session.game.actions:
+            self.say("There is nothing to undo.")
+        elif session.outcome:  # its result stands, and a copy goes on
+            copy = session.retry_from(len(session.game.actions))
+            copy.undo()
+            self.context.post(SessionRequested(copy))
+        else:
+            self._with_help(self._undo)
 
-    def ask_coach(self) -> None:
-        position = self.position
+    def _undo(self) -> None:
+        move = self.session.undo()
+        self.context.autosave.save(self.session)
+        self.show_game()
+        if self.area.may_place:
+            self.area.hover(move)
+        self.say("Taken back.")
 
-        def take(advice: Advice) -> None:
-            self.advice, self._advised = advice, position
-            self.advised()
-            self.redraw()
+    def on_key(self, event: events.Key) -> None:
+        """A key for help that this game does not have is in no footer, but gets an answer."""
+        action = self.context.keymap.action(self.KEY_CONTEXT, event.key)
+        refusals = {"hint": self.session.hint_refusal, "undo": self.session.undo_refusal}
+        if refusal := refusals.get(action or ""):
+            self.say(refusal)
 
-        if self.wants_advice and not self.has_advice:
-            self._adviser.start(lambda: self._coach.advise(position), take)
+    def action_gauge(self) -> None:
+        self.context.change("danger_gauge", not self.context.settings.danger_gauge)
 
-    def advised(self) -> None:
-        """`advice` is now for the position on screen."""
+    def action_put_down(self) -> None:
+        self.area.put_down()
 
-    def settings_changed(self) -> None:
-        self.ask_coach()
-        super().settings_changed()
-
-    def leaving_note(self) -> str:
-        return "This game stays in your history, and you can continue it from there."
-
-    def leave(self) -> None:
-        self.context.autosave.set_aside(self.session)
+    # Leaving.
 
     def action_new(self) -> None:
-        def begin() -> None:
-            self.leave()
-            self.context.post(SessionRequested(self.session.again(self.context.deal)))
+        session = self.session
+        is_kept = session.stored.id or self.context.storage.is_waiting(session)
+        if session.outcome or not (session.game.actions and is_kept):
+            self._start_another()
+            return
+        choices = [
+            Choice("Start a new game", self._start_another),
+            Choice("Keep playing", lambda: None),
+        ]
+        self.context.open(
+            ChoiceDialog(self.context, "New game", lambda: choices, self._leaving_note())
+        )
 
-        if self.session.outcome or not self.session.game.actions:
-            begin()
-        else:
-            choices = [Choice("Start a new game", begin), Choice("Keep playing", lambda: None)]
-            self.open(ChoiceDialog(self.context, "New game", lambda: choices, self.leaving_note()))
+    def _leaving_note(self) -> str:
+        if self.context.storage.is_failing:
+            return "This game cannot be saved just now. If that lasts until you quit, it is lost."
+        note = "This game stays in your history, and you can continue it from there."
+        if self.session.is_rated:
+            note += " Until you finish it, it is rated as a loss."
+        return note
+
+    def _start_another(self) -> None:
+        if not (self.session.stays_resumable or self.session.outcome):
+            self.context.autosave.set_aside(self.session)
+        self.context.post(SessionRequested(self.session.again(self.context.deal)))
+
+    def action_harder(self) -> None:
+        if harder := self.session.harder():
+            self.context.post(GameRequested(harder[1]))
 
     def action_review(self) -> None:
-        from tilegame.tui.screens.review import ReviewScreen
-
-        if (session := self.session).outcome:
-            self.open(ReviewScreen(self.context, Review.of(session), session.title))
+        if self.session.outcome:
+            self.context.open(registry.review_screen(self.context, self.session))
         else:
-            self.message = "The review opens when the game is over."
+            self.say("The review opens when the game is over.")
 
     def action_stats(self) -> None:
-        self.open(registry.stats_screen(self.context))
+        self.context.open(registry.stats_screen(self.context))

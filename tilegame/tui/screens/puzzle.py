@@ -1,173 +1,284 @@
-"""Puzzles: the player's own blunders first, and then the numbered ones."""
+"""Puzzles: the player's own blunders, and numbered ones near their puzzle rating."""
+
+from functools import partial
+from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.geometry import Size
+from textual.binding import BindingType
 
 from ai.analysis.reasons import why_good
-from tilegame.engine.notation import counted, describe
+from tilegame.engine.notation import describe
 from tilegame.engine.position import Move, Position
-from tilegame.modes.puzzle import LAST_NUMBER, Puzzle, solution
-from tilegame.render.board import BoardPicture
-from tilegame.render.lines import Line, Lines, styled, wrapped
-from tilegame.render.plan import draw_thumbnails, plan_in_words
-from tilegame.storage import progress
+from tilegame.engine.rules import SLOTS
+from tilegame.modes.puzzle import Puzzle, puzzle_rating, solution
+from tilegame.render.lines import Line, heading, spread, styled
+from tilegame.render.plan import plan_in_words
+from tilegame.storage import puzzles
+from tilegame.storage.puzzles import Entry, Progress
 from tilegame.storage.write_queue import Write
 from tilegame.tui.context import Context
-from tilegame.tui.keymap import bindings
-from tilegame.tui.screens.base import KeyHint, hint
-from tilegame.tui.screens.placing import PLACING_HELP, PlacingScreen
+from tilegame.tui.dialogs.puzzle_list import PuzzleRow, puzzle_list, puzzle_rows, state_of
+from tilegame.tui.keymap import EVERYWHERE, bind
+from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.widgets.board import Board, BoardView
+from tilegame.tui.widgets.hand import Hand
+from tilegame.tui.widgets.note import FIRST_TIME, Note, Paragraph
+from tilegame.tui.widgets.play_area import PLACING_HELP, PlayArea
+from tilegame.tui.widgets.row_list import RowList
+
+_HELP = """\
+Place all three pieces. There are only a few ways, and most puzzles need a line cleared on the \
+way. Your puzzle rating moves only by a first try without help. A puzzle that you did not solve \
+unaided comes back later, and so does a hand that you lost in a game but could have placed."""
 
 
-class PuzzleScreen(PlacingScreen):
+class PuzzleScreen(GameScreen):
     KEY_CONTEXT = "puzzle"
-    BINDINGS = bindings("puzzle")
-    ABOUT = f"""Place all three pieces. There are only a few ways, and most puzzles need a line \
-cleared on the way. A hand that you lost in a game but could have placed comes back here until you \
-solve it. A puzzle whose answer you look at stays unsolved for now.\n{PLACING_HELP}"""
-    PALETTE_ACTIONS = ("hint", "undo", "restart", "answer", "next_puzzle")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("hint", "hint"),
+        bind("undo"),
+        bind("restart", "retry"),
+        bind("answer", "answer"),
+        bind("next_puzzle", "next"),
+        bind("puzzles", "list"),
+        bind("back", action="leave"),
+        *EVERYWHERE,
+    ]
+    PALETTE_ACTIONS = ("hint", "undo", "restart", "answer", "next_puzzle", "puzzles")
+    AUTO_FOCUS = "PlayArea"
 
     def __init__(self, context: Context, number: int | None = None) -> None:
         super().__init__(context)
         self.puzzle: Puzzle | None = None
-        self._maker, self._number, self._plan = self.worker(), number, list[Move]()
-        self._saw_answer, self._start = False, Position()
-        self._solved = context.storage.ask(progress.solved_count, 0)
-        self._blunders = (
-            [] if number else context.storage.ask(progress.unsolved_blunders, list[Position]())
-        )
+        self._first_number = number
+        self._progress = Progress([])
+        self._skipped: set[int | Position] = set()
+        """Those that were passed over in this visit."""
+        self._plan: list[Move] = []
+        self._rating_before: int | None = None
+        self._maker = self.worker()
+        self.board = Board(context)
+        self.hand = Hand(context)
+        self.note = Note(context, id="comment")
+        self._rows: list[PuzzleRow] = []
+        self.list = RowList(context, self._draw_row, self._draw_header)
+        self.area = PlayArea(self.board, self.hand, self.note, self.list, gives_nothing_away=True)
 
-    def side_parts(self) -> ComposeResult:
-        yield from (self.hand, self.canvas(self._paint_status, "status"))
+    def body(self) -> ComposeResult:
+        yield self.area
+
+    def about(self) -> str:
+        return f"{_HELP}\n{PLACING_HELP}"
 
     def on_mount(self) -> None:
-        self._load(self._number)
+        self._read_progress()
+        last = self.context.storage.ask(puzzles.load_place, None)
+        if last and self._first_number in (None, last.number):
+            self._begin(last)
+        else:
+            self._open(self._first_number or self._progress.next_up(self._skipped))
 
-    @property
-    def position(self) -> Position:
-        return self.puzzle.position() if self.puzzle else Position()
+    def _read_progress(self) -> None:
+        self._progress = self.context.storage.ask(puzzles.load_progress, self._progress)
 
-    @property
-    def may_place(self) -> bool:
-        return self.puzzle is not None and self.puzzle.may_move(0)
+    # Setting a puzzle.
 
-    def _load(self, number: int | None) -> None:
-        self.puzzle, self._saw_answer, self._plan = None, False, []
-        self.cursor.set(None)
-        if number is None and self._blunders:
-            self._begin(self._blunders.pop(0), None)
+    def _open(self, which: Entry | int) -> None:
+        self._note_help()
+        number = which if isinstance(which, int) else which.number
+        if isinstance(which, Entry) and number is None:
+            self._begin(Puzzle(which.start))
             return
-        after = self._number or 0
-        self._number = number = number or self.context.storage.ask(
-            lambda games: progress.next_number(games, after), after + 1
+        self.puzzle = None
+        self.area.wait()
+        self.title_bar.show("Puzzles")
+        self.note.show(Paragraph(f"Setting the puzzle… {FIRST_TIME}", "muted"))
+        self._maker.start(partial(_numbered, number or 1), self._begin)
+
+    def _begin(self, puzzle: Puzzle) -> None:
+        self._maker.cancel()
+        self.puzzle = puzzle
+        self._plan = []
+        self._rating_before = None
+        self._show()
+
+    def _show(self, *message: Paragraph) -> None:
+        puzzle = self.puzzle
+        if puzzle is None:
+            return
+        position = puzzle.position()
+        steps_played = len(puzzle.game.actions)
+        self.board.show(
+            BoardView(position, plan=self._plan, steps_played=steps_played, foot=puzzle.stage())
+        )
+        self.hand.show(position)
+        if puzzle.outcome:
+            self.area.close()
+        else:
+            self.area.offer(position, self.hand)
+        if self._plan:
+            self.area.hover(self._plan[0])
+        rated = f" · rated {puzzle_rating(puzzle.number):,}" if puzzle.number else ""
+        self.title_bar.show(f"{puzzle.title}{rated}", f"Your rating {self._progress.rating:,}")
+        self.note.show(*self._status(puzzle), *message)
+        self._rows, current = puzzle_rows(self._progress, puzzle)
+        self.list.show(len(self._rows), current)
+        self._save_place(puzzle)
+
+    def _save_place(self, puzzle: Puzzle) -> None:
+        save = partial(puzzles.save_place, place=puzzles.place_as_text(puzzle))
+        # Losing the place matters only where it records that help was taken.
+        self.context.storage.write(
+            "puzzle place", Write("the mark of a hint" if puzzle.assisted else "", save)
         )
 
-        def make() -> Position:
-            from ai.analysis.puzzles import puzzle
-
-            return puzzle(min(number, LAST_NUMBER))
-
-        self._maker.start(make, lambda start: self._begin(start, number))
-
-    def _begin(self, start: Position, number: int | None) -> None:
-        self.puzzle, self._start, self.message, self._plan = Puzzle(start, number), start, "", []
-        self.take_next_piece()
-        self.redraw()
-
-    def heading(self) -> tuple[str, Line]:
-        title = self.puzzle.title if self.puzzle else "Puzzles"
-        return title, [styled(f"{counted(self._solved, 'puzzle')} solved", self.style.muted)]
-
-    def stage(self) -> str:
-        outcome = self.puzzle and self.puzzle.outcome
-        return {"win": "Solved", "loss": "Stuck"}.get(outcome or "", "")
-
-    def key_hints(self) -> list[KeyHint]:
-        offers = [
-            hint("hint"),
-            hint("retry", "restart"),
-            hint("answer"),
-            hint("next", "next_puzzle"),
-        ]
-        return [*self.placing_hints(), *offers] if self.may_place else offers
-
-    def lay_over(self, picture: BoardPicture) -> None:
-        picture.plan(self._plan, self._steps_played)
-        if self._plan[:1] != [self.cursor.move]:
-            super().lay_over(picture)
-
-    @property
-    def _steps_played(self) -> int:
-        return self.position.pieces.count(None) - self._start.pieces.count(None)
-
-    def _paint_status(self, size: Size) -> Lines:
-        (width, height), style, label = size, self.style, self.context.keymap.label
-        if not self.puzzle:
-            return [
-                [],
-                *wrapped(
-                    "Setting the puzzle… The first time takes a few seconds.", width, style.muted
-                ),
-            ]
-        if self.puzzle.outcome == "win":
-            praise = "That is how it goes." if self._saw_answer else "★ Solved! ★"
-            onward = f"Press {label('next_puzzle')} for the next puzzle."
-            return [[], *wrapped(praise, width, style.warning, True), *wrapped(onward, width)]
-        if self.puzzle.outcome:
+    def _status(self, puzzle: Puzzle) -> list[Paragraph]:
+        label = self.context.keymap.label
+        if puzzle.outcome == "win":
+            onward = Paragraph(f"Press {label('next_puzzle')} for the next puzzle.", "muted")
+            return [self._praise(puzzle), *self._rating_change(), onward]
+        if puzzle.outcome:
             keys = map(label, ("restart", "hint", "answer"))
             offer = "Press {} to try again, {} for a hint, or {} for the answer.".format(*keys)
-            return [
-                [],
-                *wrapped("The rest can no longer be placed.", width, style.bad, True),
-                *wrapped(offer, width),
-            ]
+            stuck = Paragraph("The rest can no longer be placed.", "bad", bold=True)
+            return [stuck, *self._rating_change(), Paragraph(offer, "muted")]
         if self._plan:
-            steps = "\n".join(plan_in_words(self.position, self._plan, self._steps_played))
-            pictures = draw_thumbnails(self.position, self._plan, style, self._steps_played)
-            return [*pictures * (height > 11), *wrapped(steps, width, style.accent, True)]
-        task = "Place every piece in the hand."
-        task += "" if self.puzzle.number else " You once went wrong here."
-        return [[], *wrapped(task, width), [], *wrapped(self.message, width, style.warning, True)]
+            steps = plan_in_words(puzzle.position(), self._plan, len(puzzle.game.actions))
+            return [Paragraph("\n".join(steps), "accent", bold=True)]
+        task = Paragraph("Place every piece in the hand.", bold=True)
+        if puzzle.number is None:
+            return [task, Paragraph("You once went wrong here.", "muted")]
+        is_rated = not (puzzle.assisted or self._progress.entry_for(puzzle.start))
+        return [
+            task,
+            Paragraph("This try is rated." if is_rated else "This try is not rated.", "muted"),
+        ]
 
-    def place(self, move: Move) -> None:
-        assert self.puzzle
-        self.show_clear(self.puzzle.play(move))
-        self._plan = self._plan[1:] if self._plan[:1] == [move] else []
-        self.take_next_piece()
-        if self._plan:
-            self.cursor.set(self._plan[0])
-        start, number = self._start, self.puzzle.number
-        if self.puzzle.outcome == "win" and not self._saw_answer:
-            solved = Write("a solved puzzle", lambda g: progress.note_solved(g, start, number))
-            self.context.storage.write(("solved", start), solved)
-            self._solved = self.context.storage.ask(progress.solved_count, self._solved)
+    def _praise(self, puzzle: Puzzle) -> Paragraph:
+        if puzzle.saw_answer:
+            return Paragraph("That is how it goes. It will come back later.", "accent", bold=True)
+        if puzzle.assisted:
+            return Paragraph("Solved with hints. It will come back later.", "accent", bold=True)
+        return Paragraph("★ Solved! ★", "warning", bold=True)
+
+    def _rating_change(self) -> list[Paragraph]:
+        before = self._rating_before
+        after = self._progress.rating
+        if before is None or before == after:
+            return []
+        return [
+            Paragraph(f"Your puzzle rating: {before:,} → {after:,} ({after - before:+})", "accent")
+        ]
+
+    # Trying it.
+
+    def on_play_area_refused(self, message: PlayArea.Refused) -> None:
+        if self.puzzle:
+            self.note.show(*self._status(self.puzzle), Paragraph(message.reason, "warning"))
+
+    def on_play_area_placed(self, message: PlayArea.Placed) -> None:
+        puzzle = self.puzzle
+        assert puzzle
+        self.board.celebrate(puzzle.play(message.move))
+        self._plan = self._plan[1:] if message.move in self._plan[:1] else []
+        if puzzle.outcome:
+            self._rating_before = self._progress.rating
+            self._note_try(puzzle, solved=puzzle.outcome == "win" and not puzzle.saw_answer)
+        self._show()
+
+    def _note_try(self, puzzle: Puzzle, solved: bool) -> None:
+        facts = puzzle.start, puzzle.number, solved, puzzle.assisted
+        write = Write("a try at a puzzle", lambda games: puzzles.note_try(games, *facts))
+        self.context.storage.write(object(), write)  # no later try replaces it
+        self._read_progress()
+
+    def _note_help(self) -> None:
+        """A puzzle that is left after help must not be rated when it comes back."""
+        if self.puzzle and self.puzzle.assisted and not self.puzzle.outcome:
+            self._note_try(self.puzzle, solved=False)
+
+    def _take_back(self, moves: int) -> Move | None:
+        self._plan = []
+        self._rating_before = None
+        taken = [
+            self.puzzle.undo() for _ in range(moves) if self.puzzle and self.puzzle.game.actions
+        ]
+        return taken[-1] if taken else None
 
     def action_restart(self) -> None:
-        if self.puzzle:
-            self._begin(self._start, self.puzzle.number)
+        self._take_back(SLOTS)
+        self._show()
 
     def action_undo(self) -> None:
-        if self.puzzle and self.puzzle.game.actions:
-            self._plan, self.message = [], ""
-            self.cursor.set(self.puzzle.undo())
+        if move := self._take_back(1):
+            self._show()
+            self.area.hover(move)
 
     def action_hint(self) -> None:
-        while self.puzzle and self.puzzle.outcome == "loss" and self.puzzle.game.actions:
-            self.action_undo()
-        if moves := solution(self.position):
-            reason = why_good(self.position, moves).text
-            self.message = f"Hint: {describe(self.position, moves[0])}. It {reason}."
-            self.cursor.set(moves[0])
+        puzzle = self.puzzle
+        if puzzle is None or puzzle.outcome == "win":
+            return
+        while puzzle.outcome == "loss" and puzzle.game.actions:
+            self._take_back(1)
+        position = puzzle.position()
+        moves = solution(position)
+        if not moves:
+            return
+        puzzle.assisted = True
+        reason = why_good(position, moves, "leaves a way to place the rest")
+        self._show(
+            Paragraph(f"Hint: {describe(position, moves[0])}", "accent", True),
+            Paragraph(f"It {reason.text}."),
+        )
+        self.board.change(outlined=reason.cells)
+        self.area.hover(moves[0])
 
     def action_answer(self) -> None:
-        self.action_restart()
-        self._plan, self._saw_answer = solution(self.position), self.puzzle is not None
-        self.cursor.set(self._plan[0] if self._plan else None)
+        if self.puzzle:
+            self._take_back(SLOTS)
+            self.puzzle.assisted = True
+            self.puzzle.saw_answer = True
+            self._plan = solution(self.puzzle.position())
+            self._show()
+
+    # Other puzzles.
 
     def action_next_puzzle(self) -> None:
-        self._load(None)
+        puzzle = self.puzzle
+        if puzzle and not (puzzle.outcome or puzzle.assisted):
+            self._skipped.add(puzzle.number or Position(*puzzle.start[:2]))
+        self._note_help()
+        self.puzzle = None
+        self._open(self._progress.next_up(self._skipped))
 
-    def action_back(self) -> None:
-        if self.cursor.move or not self.can_go_back:
-            super().action_back()
-        else:
+    def action_puzzles(self) -> None:
+        self.context.open(puzzle_list(self.context, self._progress, self.puzzle, self._open))
+
+    def action_leave(self) -> None:
+        if self.can_go_back:
             self.dismiss()
+        else:
+            self.area.put_down()
+
+    def _draw_header(self, width: int) -> Line:
+        solved = f"{self._progress.solved_count:,} solved"
+        return heading("Puzzles", width, self.context.style, solved)
+
+    def _draw_row(self, index: int, width: int) -> Line:
+        style = self.context.style
+        row = self._rows[index]
+        left = [styled(row.name.ljust(12))]
+        if width > 44 or row.entry is None:
+            left.append(styled(row.detail, style.muted))
+        colour = style.good if row.entry and row.entry.is_done else style.warning
+        return spread(left, [styled(state_of(row.entry), colour)], width)
+
+    def on_row_list_chosen(self, message: RowList.Chosen) -> None:
+        if message.is_second_click:
+            self._open(self._rows[message.index].choice)
+
+
+def _numbered(number: int) -> Puzzle:
+    from ai.analysis.puzzles import puzzle  # this loads Numba
+
+    return Puzzle(puzzle(number), number)

@@ -1,4 +1,4 @@
-"""The screen for each mode, and the others that the menu opens. Each loads when needed."""
+"""The screens by name. Each loads when it is first needed."""
 
 from pkgutil import resolve_name
 
@@ -6,31 +6,30 @@ from tilegame.modes.session import Session
 from tilegame.tui.context import Context
 from tilegame.tui.screens.base import GameScreen
 
-SCREENS = {
-    "solo": "solo:SoloScreen",
-    "daily": "daily:DailyScreen",
-    "timed": "timed:TimedScreen",
-    "match": "match:MatchScreen",
-    "duel": "duel:DuelScreen",
-}
-
 
 def _screen(name: str, *arguments: object) -> GameScreen:
-    screen: GameScreen = resolve_name(f"{__package__}.{name}")(*arguments)
+    """The class NameScreen, in the module of that name."""
+    screen: GameScreen = resolve_name(f"{__package__}.{name}:{name.title()}Screen")(*arguments)
     return screen
 
 
 def screen_for(session: Session, context: Context) -> GameScreen:
-    return _screen(SCREENS[session.kind], context, session)
+    return _screen(session.screen, context, session)
+
+
+def review_screen(context: Context, session: Session, name: str = "") -> GameScreen:
+    from ai.analysis.review import Review
+
+    return _screen("review", context, Review(session), name or session.title)
 
 
 def puzzle_screen(context: Context) -> GameScreen:
-    return _screen("puzzle:PuzzleScreen", context)
+    return _screen("puzzle", context)
 
 
 def stats_screen(context: Context) -> GameScreen:
-    return _screen("stats:StatsScreen", context)
+    return _screen("stats", context)
 
 
 def solver_screen(context: Context) -> GameScreen:
-    return _screen("solve:SolveScreen", context)
+    return _screen("solve", context)

@@ -1,305 +1,298 @@
 """Steps through a game, with the coach's verdict on each move."""
 
 from pathlib import Path
+from typing import ClassVar, Literal
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
-from textual.geometry import Offset, Size
+from textual.binding import BindingType
 
-from ai.analysis.review import Review, lead_lost
-from ai.analysis.verdict import Verdict, percent, risk_in_words
-from tilegame.engine.duel import Duel
-from tilegame.engine.notation import counted, describe, hand_in_words, in_words
+from ai.analysis.review import Review, new_coach
+from ai.analysis.verdict import Verdict, percent
+from tilegame.engine.bitboard import NO_CELLS
+from tilegame.engine.notation import describe, hand_in_words
 from tilegame.engine.position import Move
 from tilegame.engine.rules import SLOTS
 from tilegame.modes.puzzle import solution
-from tilegame.modes.solo import retry_from
-from tilegame.render.board import BoardPicture, board_size, largest_scale
-from tilegame.render.duel import duel_picture
-from tilegame.render.hand import draw_bare_hand, draw_slots, slot_size
-from tilegame.render.lines import Line, Lines, centred, side_by_side, styled, wrapped
-from tilegame.render.plan import plan_in_words
+from tilegame.render.lines import Line, heading, spread, styled
+from tilegame.render.risk import RISK_HELP
+from tilegame.tui import verdicts
 from tilegame.tui.context import Context
-from tilegame.tui.keymap import bindings
+from tilegame.tui.keymap import EVERYWHERE, bind, group
 from tilegame.tui.messages import SessionRequested
-from tilegame.tui.screens.base import GameScreen, KeyHint, hint
-from tilegame.tui.widgets.review_graph import ReviewGraph
-from tilegame.tui.widgets.risk_gauge import RISK_HELP
+from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.screens.practice import PracticeScreen
+from tilegame.tui.widgets.board import Board, BoardView
+from tilegame.tui.widgets.board_layout import BoardLayout
+from tilegame.tui.widgets.chart import GameChart
+from tilegame.tui.widgets.hand import Hand
+from tilegame.tui.widgets.note import FIRST_TIME, Note, Paragraph
+from tilegame.tui.widgets.row_list import RowList
 
-_PAGE, _PLAY_SECONDS, _SIDE_WIDTH = 30, 0.4, SLOTS * slot_size(1)[0]
-_GRADES = {"best": "The best move", "good": "A good move", "inaccuracy": "An inaccuracy"}
-_GRADES |= {
-    "mistake": "A mistake",
-    "blunder": "A blunder",
-    "forced": "No move could save this hand",
-}
+_PAGE = 30
+_PLAY_SECONDS = 0.4
+_PROGRESS_SECONDS = 0.15
+_STEP = group("step")
+_HELP = """\
+Hollow tiles are the move, ◆ what it clears, and the outline is what the reason is about. A move \
+is judged by the best way to finish its hand, never by later hands. Matches and duels are judged \
+by points. Accuracy is 100% if every move is the best. Click a move, or the chart, to go there."""
+
+Side = Literal["played", "best", "opponent"]
 
 
 class ReviewScreen(GameScreen):
     KEY_CONTEXT = "review"
-    BINDINGS = bindings("review")
-    ABOUT = f"""The boards show the position after the move played and after the best one: • is \
-the piece, ◆ what it cleared, and ! the cells that the reason is about. A move is judged by the \
-best way to finish its hand, never by later hands.\n{RISK_HELP} Matches and duels are judged by \
-points. Accuracy is 100% if every move is the best."""
-    PALETTE_ACTIONS = ("retry", "mistake")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("left", action="step(-1)", group=_STEP),
+        bind("right", action="step(1)", group=_STEP),
+        bind("up", action=f"step(-{SLOTS})"),
+        bind("down", action=f"step({SLOTS})"),
+        bind("page_back", action=f"step(-{_PAGE})"),
+        bind("page_on", action=f"step({_PAGE})"),
+        bind("first"),
+        bind("last"),
+        bind("pause"),
+        bind("flip", "best"),
+        bind("mistake", "worst"),
+        bind("learn", "learn"),
+        bind("retry", "play on"),
+        bind("back", "back"),
+        *EVERYWHERE,
+    ]
+    PALETTE_ACTIONS = ("flip", "mistake", "learn", "retry")
+    LEAST_SIZE = 80, 22
 
     def __init__(
         self, context: Context, review: Review, name: str, model: Path | None = None
     ) -> None:
         super().__init__(context)
-        self.review, self._game_name, self._model = review, name, model
-        self.index = self.moves = len(review.game.actions)
+        self.review = review
+        self.index = review.length
         """The move on show. One past the last move shows the end of the game."""
-        self.playing, self._graph, self._scale = False, ReviewGraph(review), 1
-        self.boards, self.graph = (
-            self.canvas(self._paint_boards),
-            self.canvas(self._paint_graph, "graph"),
-        )
-        self.beside, self.worst = self.canvas(self._paint_beside), self.canvas(self._paint_worst)
-        self._side = (Horizontal if review.opponent else Vertical)(self.beside, self.worst)
-        self._top, self._is_open = Horizontal(self.boards, self._side), True
+        self._name_shown = name
+        self._model = model
+        self._side: Side = "played"
+        self._is_playing = False
+        self._is_open = True
+        self.board = Board(context)
+        self.hand = Hand(context)
+        self.comment = Note(context, id="comment")
+        self.moves = RowList(context, self._draw_move, self._draw_header)
+        self.chart = GameChart(context, is_whole_game=True)
 
-    def parts(self) -> ComposeResult:
-        yield Vertical(self._top, self.canvas(self._paint_comment, "comment"), self.graph)
+    def body(self) -> ComposeResult:
+        yield BoardLayout(self.board, self.hand, self.comment, self.moves, self.chart)
 
-    def fit(self, room: Size) -> None:
-        self._scale = largest_scale((room.width - _SIDE_WIDTH + 2) // 2, room.height - 8)
-        width, height = board_size(self._scale)
-        self.boards.resize(2 * width, height)
-        self._top.styles.height = height
-        self.beside.resize(*(board_size(1) if self.review.opponent else (None, slot_size(1)[1])))
+    def about(self) -> str:
+        return f"{_HELP}\n{RISK_HELP}"
 
     def on_mount(self) -> None:
-        self.worker().start(self._judge_all, lambda _: self.redraw())
-        self.set_interval(_PLAY_SECONDS, self._tick)
+        self.chart.show_leads(self.review.session.leads())
+        self._show()
+        self._progress = self.set_interval(_PROGRESS_SECONDS, self._show)
+        self.worker().start(self._judge_all, self._judged)
+        self.set_interval(_PLAY_SECONDS, self._play_on)
 
     def on_unmount(self) -> None:
         self._is_open = False
 
+    def on_resize(self) -> None:
+        self._show()
+
     def _judge_all(self) -> None:
-        for _ in self.review.judge(self.review.new_coach(self._model)):
+        for _ in self.review.judge(new_coach(self.review.session, self._model)):
             if not self._is_open:
                 return
 
-    def _tick(self) -> None:
-        if self.playing and self.usable:
-            self.go_to(self.index + 1)
-            self.playing = self.index < self.moves
-        elif self.review.done:
-            return
-        self.redraw()
+    def _judged(self, _: None) -> None:
+        self._progress.stop()
+        self._show()
 
-    def go_to(self, index: int) -> None:
-        self.index = max(0, min(index, self.moves))
+    # Drawing.
 
     @property
     def _played(self) -> Move | None:
-        return (
-            Move.from_action(self.review.game.actions[self.index])
-            if self.index < self.moves
-            else None
-        )
+        if self.index == self.review.length:
+            return None
+        return self.review.game.move_at(self.index)
 
     @property
-    def _hand_index(self) -> int:
-        """The position whose hand is on show: after a loss, the start of the last round."""
-        game = self.review.game
-        if isinstance(game, Duel) or self.index < self.moves or not game.position.over:
-            return self.index
-        return game.round_start(self.moves)
+    def _position_index(self) -> int:
+        """At the end of a lost game, the best is a way to place the last hand."""
+        if self._played is None and self._side == "best":
+            return self.review.game.round_start(self.index)
+        return self.index
 
-    def heading(self) -> tuple[str, Line]:
-        at = f"Move {self.index + 1:,} of {self.moves:,}" if self._played else "The end"
-        score = styled(f"{self.review.position_at(self.index).score:,}", bold=True)
-        return f"Review · {self._game_name}", [styled(f"{at}  Score "), score]
+    def _show(self) -> None:
+        review = self.review
+        position = review.game.position_after(self._position_index)
+        at = f"Move {self.index + 1:,} of {review.length:,}" if self._played else "The end"
+        self.title_bar.show(f"Review · {self._name_shown}", f"{at}  Score {position.score:,}")
+        view = self._view()
+        self.board.show(view)
+        self.hand.show(position)
+        self.hand.pick(view.ghost.slot if view.ghost else None)
+        self.comment.show(*self._comment())
+        self.moves.show(review.length + 1, self.index)
+        if not review.session.opponent:
+            risks = [verdict.risk for verdict in review.verdicts]
+            self.chart.show_risks(risks + [None] * (review.length - len(risks)))
+        self.chart.mark(review.worst_moves, self.index)
 
-    def key_hints(self) -> list[KeyHint]:
-        return [
-            hint("step", "left", "right"),
-            hint("pause" if self.playing else "play", "pause"),
-            hint("worst", "mistake"),
-            *[hint("try again", "retry")] * (not isinstance(self.review.game, Duel)),
-            *[hint("back")] * self.can_go_back,
+    def _view(self) -> BoardView:
+        session = self.review.session
+        if self._side == "opponent" and session.other_board:
+            moves = len(session.other_board.actions)
+            shown = min(self.index + 1, moves) if self._played else moves
+            position = session.other_board.position_after(shown)
+            return BoardView(position, foot=f"{session.names[1]}: {position.score:,}")
+
+        position = session.game.position_after(self._position_index)
+        tiles = session.second_players_tiles(self.index)
+        if self._played is None:
+            if self._side == "best":
+                return BoardView(
+                    position, plan=solution(position), foot="The last hand", frame="good"
+                )
+            return BoardView(position, tiles, foot="The end")
+
+        mover = session.game.player_of(self.index)
+        verdict = self.review.verdict(self.index)
+        outlined = verdict.reason.cells if verdict and verdict.reason else NO_CELLS
+        if self._side == "best" and verdict:
+            best = verdict.best_move
+            return BoardView(
+                position,
+                tiles,
+                mover,
+                ghost=best,
+                outlined=outlined,
+                foot="Best move",
+                frame="good",
+            )
+        foot = f"{session.names[mover]} played"
+        return BoardView(position, tiles, mover, ghost=self._played, outlined=outlined, foot=foot)
+
+    def _comment(self) -> list[Paragraph]:
+        review = self.review
+        played = self._played
+        verdict = review.verdict(self.index)
+        if review.moves < review.length and self.index >= review.moves:
+            return [Paragraph("This hand is still in play, so the coach keeps quiet.", "muted")]
+        if played is None and review.done:
+            return verdicts.on_game(review)
+        if not (played and verdict):
+            return [Paragraph(f"The coach is thinking… {FIRST_TIME}", "muted")]
+
+        position = review.game.position_after(self.index)
+        paragraphs = [
+            *verdicts.on_move(position, played, verdict),
+            *verdicts.on_better(position, verdict),
         ]
-
-    def _picture(self, index: int) -> BoardPicture:
-        game = self.review.game
-        if not isinstance(game, Duel):
-            return BoardPicture(game.position_after(index), self.style)
-        state = game.turns[index].before if index < self.moves else game.state
-        return duel_picture(state, [], self.style, state.player or 0)
-
-    def _paint_boards(self, _: Size) -> Lines:
-        played, verdict = self._played, self.review.verdict(self.index)
-        own, other = self._picture(self.index), self._picture(self._hand_index)
-        titles = "The end", ""
-        if played:
-            own.played(played)
-            titles = (
-                "They played" if self.review.player_of(self.index) else "You played",
-                "Best move",
+        if self.has_class("-short"):  # where there is no room to draw it
+            paragraphs.append(Paragraph(f"Hand: {hand_in_words(position.hand)}.", "muted"))
+        if position.opponent_hand:
+            paragraphs.append(
+                Paragraph(f"Other hand: {hand_in_words(position.opponent_hand)}.", "muted")
             )
-            if verdict:
-                other.played(verdict.best_move)
-            if verdict and verdict.reason:
-                own.point_out(verdict.reason.cells)
-                other.point_out(verdict.reason.cells)
-        elif self._hand_index < self.index or own.position.over:
-            other.plan(solution(other.position))
-            titles = "The end", "The last hand"
-        boards = [
-            p.draw_labelled(self._scale, t) for p, t in zip((own, other), titles, strict=True) if t
-        ]
-        return side_by_side(boards)
+        return paragraphs
 
-    def _paint_beside(self, size: Size) -> Lines:
-        if other := self.review.opponent:
-            position = other.position_after(min(self.index + 1, len(other.actions)))
-            return BoardPicture(position, self.style).draw(1, "Opponent", f"{position.score:,}")
-        position, played = self.review.position_at(self._hand_index), self._played
-        if size.width < _SIDE_WIDTH:
-            return centred(draw_bare_hand(position, self.style, played and played.slot), *size)
-        return side_by_side(draw_slots(position, self.style, played and played.slot))
+    def _draw_header(self, width: int) -> Line:
+        review = self.review
+        state = "" if review.done else f"judged {len(review.verdicts):,}"
+        return heading("Moves", width, self.context.style, state)
 
-    def _paint_worst(self, size: Size) -> Lines:
-        lines = []
-        for index in self.review.worst_moves:
-            verdict, here = self.review.verdicts[index], index == self.index
-            cost = f"−{verdict.points_lost or 0:.0f}{' points' * (size.width > 26)}"
-            if verdict.risk is not None and verdict.best_risk is not None:
-                cost = f"{percent(verdict.best_risk)} → {percent(verdict.risk)}"
-            grade = f"{verdict.grade}, " * (size.width > 26)
-            text = f" {'>' if here else '▼'} {index + 1:,}: {grade}{cost}"
-            lines.append(
-                [
-                    styled(
-                        text,
-                        self.style.bad if verdict.grade == "blunder" else self.style.warning,
-                        here,
-                    )
-                ]
-            )
-        return lines or wrapped(" No mistakes." * self.review.done, size.width, self.style.muted)
+    def _draw_move(self, index: int, width: int) -> Line:
+        review = self.review
+        style = self.context.style
+        if index == review.length:
+            return [styled("The end", style.muted)]
+        player = review.game.player_of(index)
+        colour = style.player_colour(player) if review.session.measure == "lead" else None
+        move = describe(review.game.position_after(index), review.game.move_at(index))
+        if width < 40:
+            move = move.replace(" at ", " ")
+        number = styled(f"{index + 1:>{len(str(review.length))}} ", style.muted)
+        verdict = review.verdict(index)
+        grade = self._draw_grade(verdict, is_wide=width > 48) if verdict else []
+        return spread([number, styled(move, colour)], grade, width)
 
-    def _paint_graph(self, size: Size) -> Lines:
-        return self._graph.draw(self.index, size, self.style)
-
-    def _paint_comment(self, size: Size) -> Lines:
-        played, verdict, style = self._played, self.review.verdict(self.index), self.style
-        if self.index >= self.review.moves < self.moves:
-            return wrapped(
-                "This hand is still in play, so the coach keeps quiet.", size.width, style.muted
-            )
-        if not (verdict if played else self.review.done):
-            return wrapped(
-                "The coach is thinking… The first time takes a few seconds.",
-                size.width,
-                style.muted,
-            )
-        return (
-            self._on_move(played, verdict, size.width)
-            if played and verdict
-            else self._on_game(size.width)
-        )
-
-    def _on_move(self, played: Move, verdict: Verdict, width: int) -> Lines:
-        style, position = self.style, self.review.position_at(self.index)
-        colour = (
-            style.bad
-            if verdict.grade == "blunder"
-            else style.warning
-            if verdict.is_error
-            else style.accent
-        )
-        why = f" It {verdict.reason.text}." if verdict.reason else ""
-        lines = wrapped(
-            f"{_GRADES[verdict.grade]}: {describe(position, played)}.{why}", width, colour, True
-        )
-        plan = ", then ".join(
-            describe(position, move) for move in (verdict.best_move, *verdict.then)
-        )
-        better = f"Better: {plan}. " * (verdict.grade not in ("best", "forced"))
-        if verdict.risk is not None and verdict.best_risk is not None:
-            figures = f"Risk {percent(verdict.risk)} ({risk_in_words(verdict.risk)})"
-            figures += f", against {percent(verdict.best_risk)} at best." if better else "."
+    def _draw_grade(self, verdict: Verdict, is_wide: bool) -> Line:
+        style = self.context.style
+        grade = verdict.grade
+        words = styled(f"{grade:<10}", style.tone(verdicts.TONES[grade]), bold=verdict.is_error)
+        if not is_wide:
+            return [words]
+        if verdict.risk is not None:
+            figure = percent(verdict.risk)
         else:
-            cost = counted(round(verdict.points_lost or 0), "point")
-            figures = f"The move played cost about {cost}." if better else ""
-        if self.review.opponent:
-            figures += f"\nYour hand: {hand_in_words(position.hand)}"
-        elif position.opponent_hand:
-            figures += f"\nThe other hand: {hand_in_words(position.opponent_hand)}"
-        return lines + wrapped(better + figures, width)
+            figure = f"-{verdict.points_lost or 0:.0f}" if verdict.has_better else ""
+        return [words, styled(f"{figure:>7}", style.muted)]
 
-    def _on_game(self, width: int) -> Lines:
-        review, style = self.review, self.style
-        if review.accuracy is None:
-            return wrapped("There are no moves to judge.", width, style.muted)
-        errors = [counted(review.grades[grade], grade) for grade in ("blunder", "mistake")]
-        best = counted(review.grades["best"], "best move")
-        tally = f"Accuracy {review.accuracy:.0f}%: {best}, {in_words(errors)}."
-        notes = [f"What cost most: {'; '.join(review.habits)}."] * bool(review.habits)
-        last_hand = review.position_at(self._hand_index)
-        if (lost := lead_lost(self._graph.leads)) is not None:
-            notes.append(f"You were behind for good from move {min(lost + 1, self.moves):,}.")
-        elif review.position_at(self.moves).over:
-            steps = "; ".join(
-                step.partition(",")[0] for step in plan_in_words(last_hand, solution(last_hand))
-            )
-            notes.append(
-                f"The last hand could be placed: {steps}."
-                if steps
-                else "No order could place the last hand."
-            )
-        return wrapped(tally, width, style.accent, True) + wrapped(" ".join(notes), width)
+    # Going to a move.
 
-    def pressed(self, pointer: Offset) -> None:
-        self.moved(pointer, True)
-        if (point := self.worst.local(pointer)) is not None:
-            for index in self.review.worst_moves[point.y : point.y + 1]:
-                self.go_to(index)
+    def go_to(self, index: int) -> None:
+        self.index = max(0, min(index, self.review.length))
+        if self._side == "best":
+            self._side = "played"
+        self._show()
 
-    def moved(self, pointer: Offset, dragging: bool) -> bool:
-        point = self.graph.local(pointer) if dragging else None
-        if point is not None:
-            self.go_to(self._graph.move_at(point.x))
-        return point is not None
+    def on_row_list_chosen(self, message: RowList.Chosen) -> None:
+        if message.is_second_click:
+            self.action_flip()
+        else:
+            self.go_to(message.index)
 
-    def action_left(self) -> None:
-        self.go_to(self.index - 1)
+    def on_game_chart_scrubbed(self, message: GameChart.Scrubbed) -> None:
+        self.go_to(message.index)
 
-    def action_right(self) -> None:
-        self.go_to(self.index + 1)
-
-    def action_up(self) -> None:
-        self.go_to(self.index - SLOTS)
-
-    def action_down(self) -> None:
-        self.go_to(self.index + SLOTS)
-
-    def action_page_back(self) -> None:
-        self.go_to(self.index - _PAGE)
-
-    def action_page_on(self) -> None:
-        self.go_to(self.index + _PAGE)
+    def action_step(self, moves: int) -> None:
+        self.go_to(self.index + moves)
 
     def action_first(self) -> None:
         self.go_to(0)
 
     def action_last(self) -> None:
-        self.go_to(self.moves)
-
-    def action_pause(self) -> None:
-        self.playing = not self.playing
-        if self.playing and self.index == self.moves:
-            self.go_to(0)
+        self.go_to(self.review.length)
 
     def action_mistake(self) -> None:
         if worst := self.review.worst_moves:
             self.go_to(next((index for index in worst if index > self.index), worst[0]))
 
+    def action_pause(self) -> None:
+        self._is_playing = not self._is_playing
+        if self._is_playing and self._played is None:
+            self.go_to(0)
+
+    def _play_on(self) -> None:
+        if self._is_playing and self.is_in_view():
+            self.go_to(self.index + 1)
+            self._is_playing = self._played is not None
+
+    def action_flip(self) -> None:
+        review = self.review
+        sides: list[Side] = ["played"]
+        was_lost = self._played is None and review.game.position.over
+        if was_lost or review.verdict(self.index):
+            sides.append("best")
+        if review.session.other_board:
+            sides.append("opponent")
+        following = sides.index(self._side) + 1 if self._side in sides else 0
+        self._side = sides[following % len(sides)]
+        self._show()
+
+    # Playing again.
+
+    def action_learn(self) -> None:
+        if not self.review.done:
+            self.context.notify("The coach has not finished judging the game.")
+        elif not self.review.errors:
+            self.context.notify("There are no mistakes to learn from.")
+        else:
+            self.context.open(PracticeScreen(self.context, self.review, self._model))
+
     def action_retry(self) -> None:
         game = self.review.game
-        if not isinstance(game, Duel):
-            self.context.post(SessionRequested(retry_from(game, self._hand_index)))
+        was_lost = self._played is None and game.position.over
+        moves = game.round_start(self.index) if was_lost else self.index
+        self.context.post(SessionRequested(self.review.session.retry_from(moves)))

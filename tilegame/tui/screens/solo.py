@@ -1,210 +1,210 @@
-"""A game alone, with the coach at hand."""
+"""A game alone, with the coach at hand. It has a clock or the day's standings if its mode has."""
 
-from collections.abc import Callable
+from functools import partial
+from itertools import dropwhile
+from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.geometry import Size
+from textual.binding import BindingType
+from textual.widget import Widget
 
-from ai.analysis.reasons import Reason, why_good
-from tilegame.engine.notation import counted, describe
+from ai.analysis.review import new_coach
+from tilegame.engine.game import Step
 from tilegame.engine.position import Move
-from tilegame.modes.solo import Solo, retry_from
-from tilegame.render.board import STEP_NAMES, BoardPicture
-from tilegame.render.digits import draw_number
-from tilegame.render.lines import Lines, side_by_side, styled, wrapped
-from tilegame.render.plan import draw_thumbnails, plan_in_words
-from tilegame.storage.stats import has_played
+from tilegame.modes.daily import Daily
+from tilegame.modes.solo import Solo
+from tilegame.modes.timed import Timed
+from tilegame.render.news import news_of_step
+from tilegame.render.risk import RISK_HELP
+from tilegame.storage import stats
 from tilegame.tui.context import Context
-from tilegame.tui.messages import SessionRequested
-from tilegame.tui.screens.base import KeyHint, hint
-from tilegame.tui.screens.placing import PLACING_HELP
-from tilegame.tui.screens.play import PlayScreen
-from tilegame.tui.widgets.risk_gauge import RISK_HELP
+from tilegame.tui.dialogs.today import TodayDialog
+from tilegame.tui.keymap import EVERYWHERE, bind
+from tilegame.tui.screens.play import AFTER_FIRST_FRAME, PLAY_BINDINGS, PlayScreen
+from tilegame.tui.widgets.board import BoardView
+from tilegame.tui.widgets.chart import GameChart
+from tilegame.tui.widgets.clock import Clock
+from tilegame.tui.widgets.coach_panel import CoachPanel
+from tilegame.tui.widgets.daily_panel import DailyPanel, next_game_line, streak_line
+from tilegame.tui.widgets.hand import Hand
+from tilegame.tui.widgets.move_log import MOST_NEWS, MoveLog
+from tilegame.tui.widgets.note import Paragraph
+from tilegame.tui.widgets.play_area import PLACING_HELP, PlayArea
+from tilegame.tui.widgets.result_card import Link
+from tilegame.tui.widgets.risk_gauge import RiskGauge
+from tilegame.tui.widgets.score_panel import ScorePanel
+
+_SECONDS_BEFORE_OLD_RISKS = 0.6
+_OLD_RISKS = 60
+_HELP = """\
+A hint outlines the cells that its reason is about, and a plan's steps are a, b and c. Hints and \
+undo mark a game as assisted, and it is ranked apart. Pace is your lead over your best game at the \
+same move. Every move is saved."""
 
 
 class SoloScreen(PlayScreen):
-    ABOUT = f"""{PLACING_HELP}
-{RISK_HELP} A plan's steps are a, b and c, and ! marks the cells that a hint's reason is about.
-Hints and undo mark a game as assisted, and it is ranked apart. Every move is saved."""
-    PALETTE_ACTIONS = ("hint", "undo", "gauge", *PlayScreen.PALETTE_ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *PLAY_BINDINGS,
+        bind("gauge"),
+        bind("today"),
+        bind("copy"),
+        *EVERYWHERE,
+    ]
+    PALETTE_ACTIONS = (*PlayScreen.PALETTE_ACTIONS, "today", "copy")
     session: Solo
 
     def __init__(self, context: Context, session: Solo) -> None:
-        super().__init__(context, session)
-        self.plan: list[Move] = []
-        """The moves that a hint is showing."""
-        self._reason: Reason | None = None
-        self._hint_presses = self._steps_played = 0
-        self._is_newcomer = False
+        super().__init__(context, session, partial(new_coach, session))
+        self.hand = Hand(context)
+        self.score = ScorePanel(context)
+        self.moves = MoveLog(context)
+        self.chart = GameChart(context)
+        self.gauge = RiskGauge(context)
+        self.daily = DailyPanel(context, session) if isinstance(session, Daily) else None
+        self._lines_cleared = 0
+        self._risks: list[float | None] = []
+        """After each move, where the coach has had time to say."""
 
-    def side_parts(self) -> ComposeResult:
-        yield from (self.hand, self.canvas(self._paint_status, "status"), self.gauge)
+    def body(self) -> ComposeResult:
+        panels: list[Widget] = [self.hand, self.result]
+        if isinstance(self.session, Timed):
+            panels.append(Clock(self.context, self.session, self.is_in_view))
+        panels.append(self.score)
+        if self.daily:
+            panels.append(self.daily)
+        yield self.lay_out(*panels, self.coach, self.moves, self.chart, self.gauge)
+
+    def about(self) -> str:
+        return "\n".join([self.session.rules, PLACING_HELP, RISK_HELP, _HELP])
 
     def on_mount(self) -> None:
-        self.look_up(has_played, self._greet)
+        self.became_assisted()
+        self.set_timer(AFTER_FIRST_FRAME, self.coach.think)
+        if not self.session.game.actions:
+            self.add_class("-beginning")
+            self._greet(played_before=True)
+            self.look_up(stats.has_played, self._greet)
+        elif not self.session.outcome:
+            self.set_timer(_SECONDS_BEFORE_OLD_RISKS, self._work_out_old_risks)
 
     def _greet(self, played_before: bool) -> None:
-        self._is_newcomer = not played_before
-
-    @property
-    def wants_advice(self) -> bool:
-        return True  # so that a hint is ready before it is asked for
-
-    def stage(self) -> str:
-        return "Game over" if self.session.outcome else f"Round {self.position.round:,}"
-
-    def key_hints(self) -> list[KeyHint]:
-        return [*super().key_hints(), *([hint("hint"), hint("undo")] * self.may_place)]
-
-    def lay_over(self, picture: BoardPicture) -> None:
-        move, whole_hand = self.cursor.move, self._hint_presses > 1
-        if self._reason and not whole_hand:
-            picture.point_out(self._reason.cells)
-        if whole_hand:
-            picture.plan(self.plan, self._steps_played)
-        if move and not (whole_hand and [move] == self.plan[:1]):
-            picture.ghost(move)
-
-    def _paint_status(self, size: Size) -> Lines:
-        width, height = size
-        if self.session.outcome:
-            lines = self.verdict(width)
-        elif self._hint_presses:
-            lines = self._hint_lines(width, height)
-        else:
-            lines = self.news(width)
-        score = self.score_lines()
-        return [*score, [], *lines] if len(score) + 1 + len(lines) <= height else lines
-
-    def score_lines(self) -> Lines:
-        colour = self.style.warning if self.is_new_best else self.style.text
-        caption = [
-            [],
-            [styled("★ new best" * self.is_new_best, colour, True)],
-            [styled("points", self.style.muted)],
-        ]
-        return [
-            [],
-            *side_by_side([draw_number(self.position.score, colour, self.style), caption], 1),
-        ]
-
-    def news(self, width: int) -> Lines:
-        if self.message or self.session.game.actions:
-            return wrapped(self.message, width, self.style.warning, bold=True)
+        if self.session.game.actions or self.coach.plan:
+            return
         label = self.context.keymap.label
-        keys = f"Drag a piece, or move it with the arrows; {label('snug')} finds snug places."
-        lines = wrapped(f"{self.rule()} {keys}", width, self.style.muted)
-        more = f"Press {label('menu')} for opponents, the duel, puzzles and the daily game."
-        return lines + [[], *wrapped(more, width, self.style.accent)] * self._is_newcomer
-
-    def rule(self) -> str:
+        rule = self.session.rules
         if self.session.game.dealer.fair:
-            return "Every hand that you get can be placed in full."
-        return "Fill a row or column to clear it."
+            rule += " Every hand that you get can be placed in full."
+        keys = f"Drag a piece, or move it with the arrows; {label('snug')} finds snug places."
+        more = f"Press {label('menu')} for opponents, the duel, puzzles and the daily game."
+        invitation = Paragraph("" if played_before else more, "accent")
+        self.coach.say(Paragraph(f"{rule} {keys}", "muted"), invitation)
 
-    def _hint_lines(self, width: int, height: int) -> Lines:
-        style, position = self.style, self.position
-        if not (self.plan and self._reason and self.advice):
-            return wrapped(
-                "The coach is thinking… The first time takes a few seconds.", width, style.muted
-            )
-        doomed = (
-            []
-            if self.advice.complete
-            else wrapped("This hand cannot be placed in full.", width, style.bad, True)
-        )
-        why = f"It {self._reason.text}."
-        if self._hint_presses == 1:
-            again = f"Press {self.context.keymap.label('hint')} again for the whole hand."
-            return [
-                *wrapped(f"Hint: {describe(position, self.plan[0])}", width, style.accent, True),
-                *wrapped(why, width),
-                *doomed,
-                *wrapped(again * (len(self.plan) > 1), width, style.muted),
-            ]
-        steps = "\n".join(plan_in_words(position, self.plan, self._steps_played))
-        why = f"Step {STEP_NAMES[self._steps_played]} {self._reason.text}."
-        why = "" if self._reason.kind == "clears" else why
-        lines = [*wrapped(steps, width, style.accent, True), *doomed, *wrapped(why, width)]
-        pictures = draw_thumbnails(position, self.plan, style, self._steps_played)
-        return [*pictures, *lines] if len(pictures) + len(lines) <= height else lines
+    def became_assisted(self) -> None:
+        self.score.compare_with(None)
+        self.look_up(partial(stats.best_game, session=self.session), self.score.compare_with)
 
-    def ending(self) -> str:
-        return "Game over: no piece fits."
-
-    def verdict(self, width: int) -> Lines:
-        score, moves = self.position.score, len(self.session.game.actions)
-        return [
-            *wrapped(self.ending(), width, self.style.bad, bold=True),
-            *wrapped(
-                "★ A new best score! ★" * (score > self.rank.best), width, self.style.warning, True
-            ),
-            *wrapped(
-                "\n".join([f"{score:,} points in {counted(moves, 'move')}", *self.summary()]), width
-            ),
-        ]
-
-    def place(self, move: Move) -> None:
-        was_best, rest = (
-            self.is_new_best,
-            self.plan[1:] * (self.plan[:1] == [move] and self._hint_presses > 1),
-        )
-        steps_played = self._steps_played + 1
-        super().place(move)
-        if self.is_new_best and not was_best:
-            self.message = f"★ A new best score! ★\n{self.message}"
-        if rest and self.may_place:
-            self._hint_presses, self._steps_played = 2, steps_played
-            self._show_plan(rest)
-
-    def position_changed(self) -> None:
-        self.plan, self._reason, self._hint_presses, self._steps_played = [], None, 0, 0
-        super().position_changed()
-
-    def with_assistance(self, then: Callable[[], object]) -> None:
-        then()
-
-    def _mark_assisted(self) -> None:
-        if not self.session.assisted:
-            self.session.assisted = True
-            self.context.autosave.save(self.session)
-            self.look_up_rank()
-
-    def action_hint(self) -> None:
-        if self.may_place:
-            self.with_assistance(self._next_hint)
-
-    def _next_hint(self) -> None:
-        self._hint_presses += 1
-        self._mark_assisted()
-        if self.plan:
-            self.cursor.set(self.plan[0])
-        elif self.has_advice:
-            self.advised()
-
-    def advised(self) -> None:
-        if self._hint_presses and not self.plan and self.advice and self.advice.moves:
-            self._show_plan(self.advice.moves)
-
-    def _show_plan(self, moves: list[Move]) -> None:
-        self.plan, self._reason = moves, why_good(self.position, moves)
-        self.cursor.set(moves[0])
-
-    def action_undo(self) -> None:
+    def show_game(self) -> None:
         game = self.session.game
-        if not game.actions:
-            self.message = "There is nothing to undo."
-        elif self.session.outcome:  # its result stands, and a copy goes on
-            self.context.post(SessionRequested(retry_from(game, len(game.actions) - 1)))
-        else:
-            self.with_assistance(self._undo)
+        steps = list(game.steps())
+        self._lines_cleared = sum(step.lines for step in steps)
+        self.moves.show(map(news_of_step, steps[-MOST_NEWS:]))
+        self._risks = [*self._risks, *[None] * len(steps)][: len(steps)]
+        self._show_position(played=None)
 
-    def _undo(self) -> None:
-        self._mark_assisted()
-        move = self.session.undo()
-        self.position_changed()
-        self.cursor.set(move)
-        self.message = "Taken back."
+    def on_play_area_placed(self, message: PlayArea.Placed) -> None:
+        self.play(message.move, 0)
 
-    def action_gauge(self) -> None:
-        self.context.change("danger_gauge", not self.context.settings.danger_gauge)
+    def show_move(self, step: Step, player: int) -> None:
+        was_best = self.score.is_new_best
+        self._lines_cleared += step.lines
+        self._risks.append(None)
+        self.moves.add([news_of_step(step)])
+        self.board.celebrate(step)
+        self.remove_class("-beginning")
+        self._show_position(step.move)
+        self.say("★ A new best score! ★" if self.score.is_new_best and not was_best else "")
+        if self.daily:
+            self.daily.repaint()
+            if self.session.outcome:
+                self.daily.read_history()
+
+    def _show_position(self, played: Move | None) -> None:
+        session = self.session
+        position = session.position()
+        self.board.show(BoardView(position, foot=session.stage()))
+        self.hand.show(position)
+        self.score.show(position.score, len(session.game.actions), self._lines_cleared)
+        self.coach.look_at(position, played)
+        if not session.outcome:
+            self.area.offer(position, self.hand)
+            if self.is_mounted:
+                self.coach.think()
+
+    def on_coach_panel_advised(self, message: CoachPanel.Advised) -> None:
+        self.gauge.show(message.risk)
+        if self._risks:
+            self._risks[-1] = message.risk
+        self.settings_changed()
+
+    def _work_out_old_risks(self) -> None:
+        """So that the chart of a resumed game does not start empty."""
+        game = self.session.game
+        latest = range(len(game.actions))[-_OLD_RISKS:]
+        positions = {index: game.position_after(index + 1) for index in latest}
+
+        def work_out() -> dict[int, float | None]:
+            coach = new_coach(self.session)
+            return {index: coach.advise(position).risk for index, position in positions.items()}
+
+        def take(risks: dict[int, float | None]) -> None:
+            for index, risk in risks.items():
+                if index < len(self._risks) and game.position_after(index + 1) == positions[index]:
+                    self._risks[index] = risk
+            self.settings_changed()
+
+        self.worker().start(work_out, take)
+
+    def settings_changed(self) -> None:
+        known = list(dropwhile(lambda risk: risk is None, self._risks))
+        self.chart.show_risks(known if self.context.settings.danger_gauge else ())
+
+    # The clock.
+
+    def on_clock_ran_out(self) -> None:
+        self.end_without_a_move()
+
+    def on_screen_suspend(self) -> None:
+        """Time under a dialog is free, so there must be nothing to think about."""
+        self.set_class(self.session.has_clock and not self.session.outcome, "-stopped")
+
+    def on_screen_resume(self) -> None:
+        self.remove_class("-stopped")
+
+    # The daily game.
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("today", "copy"):
+            return self.daily is not None
+        return super().check_action(action, parameters)
+
+    def result_links(self) -> list[Link]:
+        links = super().result_links()
+        return [*links, Link("today", "today"), Link("copy", "copy")] if self.daily else links
+
+    def on_daily_panel_history_read(self) -> None:
+        if daily := self.daily:
+            when = f"{streak_line(daily.days)}. {next_game_line(daily.counting.day)}."
+            self.result.show_notes(Paragraph(when, "accent"))
+
+    def action_today(self) -> None:
+        if daily := self.daily:
+            dialog = TodayDialog(
+                self.context, daily.counting, daily.rivals, daily.days, self.action_copy
+            )
+            self.context.open(dialog)
+
+    def action_copy(self) -> None:
+        if self.daily:
+            line = self.daily.counting.share_line
+            self.app.copy_to_clipboard(line)
+            self.context.notify(f"Copied, if your terminal allows it:\n{line}")

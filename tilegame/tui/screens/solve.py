@@ -1,145 +1,94 @@
 """The solver's editor: copy in a board and a hand from elsewhere, and follow the plan."""
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache, partial
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.geometry import Offset, Size
+from textual.binding import BindingType
 
 from ai.analysis.verdict import Advice
 from tilegame.engine import rules
-from tilegame.engine.bitboard import (
-    CELL_COUNT,
-    SIZE,
-    board_from_rows,
-    cells_from,
-    complement,
-    contains,
-    union,
-    without,
-)
+from tilegame.engine.bitboard import board_from_rows, cells_from, complement, union, without
 from tilegame.engine.notation import line_names
-from tilegame.engine.pieces import Piece
-from tilegame.engine.position import Position, check_no_full_line
-from tilegame.engine.rules import SLOTS
+from tilegame.engine.position import Position
 from tilegame.errors import TilegameError
 from tilegame.io.board_text import read_rows
-from tilegame.render.board import BoardPicture, board_size, cell_at, largest_scale
-from tilegame.render.hand import draw_slots, slot_size
-from tilegame.render.lines import Line, Lines, side_by_side, styled, wrapped
 from tilegame.render.plan import plan_in_words
-from tilegame.storage import progress
+from tilegame.storage import solver
 from tilegame.storage.write_queue import Write
 from tilegame.tui.context import Context
-from tilegame.tui.keymap import bindings
-from tilegame.tui.screens.base import GameScreen, KeyHint, hint
-from tilegame.tui.widgets import piece_picker
+from tilegame.tui.keymap import EVERYWHERE, bind
+from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.widgets.board_editor import BoardEditor
+from tilegame.tui.widgets.board_layout import BoardLayout
+from tilegame.tui.widgets.hand import Hand
+from tilegame.tui.widgets.note import FIRST_TIME, Note, Paragraph
+from tilegame.tui.widgets.piece_picker import PiecePicker
 
 if TYPE_CHECKING:
     from ai.analysis.coach import Solver
 
+_HELP = """\
+Paste a board, drag over its cells, or type it row by row: x for a filled cell, . for an empty \
+one, and / to end a row early. For a crowded board, mark the empty cells and invert it. Then click \
+three pieces; a click on the hand takes one out.
+The letters show the order of the best plan. Apply it, and enter the next hand. The board is kept \
+when you quit."""
+
+
+def _new_solver() -> "Solver":
+    from ai.analysis.coach import Solver  # this loads Numba
+
+    return Solver()
+
 
 class SolveScreen(GameScreen):
     KEY_CONTEXT = "solve"
-    BINDINGS = bindings("solve")
-    ABOUT = """Paste a board, drag over its cells, or type it row by row: x for a filled cell, . \
-for an empty one, and / to end a row early. For a crowded board, mark the empty cells and invert \
-it. Then click three pieces; a click on the hand takes one out.
-The letters show the order of the best plan. Apply it, and enter the next hand. The board is kept \
-when you quit."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("next", "switch", "switch"),
+        bind("type_filled", action="type(True)"),
+        bind("type_empty", action="type(False)"),
+        bind("type_row"),
+        bind("take_back"),
+        bind("apply", "apply"),
+        bind("invert", "invert"),
+        bind("clear", "clear"),
+        bind("undo"),
+        bind("back"),
+        *EVERYWHERE,
+    ]
     PALETTE_ACTIONS = ("apply", "invert", "clear", "undo")
+    AUTO_FOCUS = "BoardEditor"
     LEAST_SIZE = 60, 23
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.position = context.storage.ask(progress.solver_board, Position())
+        self.position = context.storage.ask(solver.solver_board, Position())
         self.advice: Advice | None = None
-        self.board, self.hand = self.canvas(self._paint_board), self.canvas(self._paint_hand)
-        self.picker, self.gallery = piece_picker.PiecePicker(), self.canvas(self._paint_gallery)
-        self._side = Vertical(self.hand, self.gallery, self.canvas(self._paint_status), id="side")
-        self.scale, self._adviser, self._problem = 1, self.worker(), ""
         self._earlier: list[Position] = []
-        self._cell, self._on_board, self._steps_played = 0, True, 0
-        self._following = False
+        self._steps_played = 0
+        self._is_following = False
         """The hand is all entered, so choosing plays the plan's next move."""
-        self._painting: bool | None = None
-        self._typed_cells = 0
-        """Since the cursor was last moved, so that / or Enter after a full row only ends it."""
+        self._solver = cache(_new_solver)
+        self._adviser = self.worker()
+        self.board = BoardEditor(context)
+        self.hand = Hand(context)
+        self.picker = PiecePicker(context)
+        self.note = Note(context)
 
-    def parts(self) -> ComposeResult:
-        yield from (self.board, self._side)
+    def body(self) -> ComposeResult:
+        yield BoardLayout(self.board, self.hand, self.picker, self.note)
+
+    def about(self) -> str:
+        return _HELP
 
     def on_mount(self) -> None:
-        self._adviser.start(
-            lambda: self._solver.advise(Position(hand=1)), lambda _: self._set(self.position)
-        )
+        self._set(self.position)
+        if not self.position.hand:  # so that it has compiled by the time that the hand is in
+            self._adviser.start(lambda: self._solver().advise(Position(hand=1)), lambda _: None)
 
-    @cached_property
-    def _solver(self) -> "Solver":
-        from ai.analysis.coach import Solver
-
-        return Solver()
-
-    def fit(self, room: Size) -> None:
-        self.scale = largest_scale(room.width - piece_picker.WIDTH - 1, room.height)
-        width, height = board_size(self.scale)
-        self.board.resize(width, height)
-        self.hand.resize(None, slot_size(1)[1])
-        self.gallery.resize(None, piece_picker.HEIGHT)
-        self._side.styles.width = piece_picker.WIDTH
-        self._side.styles.height = max(height, min(room.height, 22))
-
-    def heading(self) -> tuple[str, Line]:
-        return "Solver", [styled("Points ", self.style.muted), styled(f"{self.position.score:,}")]
-
-    def key_hints(self) -> list[KeyHint]:
-        return [
-            *[hint("back")] * self.can_go_back,
-            hint("pieces" if self._on_board else "board", "next"),
-            hint("fill" if self._on_board else "step" if self._following else "add", "choose"),
-            *([hint("apply")] if self.advice else [hint("invert"), hint("clear")]),
-            hint("undo"),
-        ]
-
-    def _paint_board(self, _: Size) -> Lines:
-        picture = BoardPicture(self.position, self.style)
-        picture.plan(self.advice.moves if self.advice else [], self._steps_played)
-        if not self._on_board:
-            return picture.draw_labelled(self.scale)
-        return picture.cursor(self._cell).draw_labelled(self.scale, "", self.style.accent)
-
-    def _paint_hand(self, _: Size) -> Lines:
-        return side_by_side(draw_slots(self.position, self.style))
-
-    def _paint_gallery(self, _: Size) -> Lines:
-        return self.picker.draw(self.style, active=not (self._on_board or self._following))
-
-    def _paint_status(self, size: Size) -> Lines:
-        width, style, advice = size.width, self.style, self.advice
-        if self._problem:
-            return wrapped(self._problem, width, style.bad)
-        if not self.position.hand:
-            task = (
-                "Paste, drag or type (x . /) the board. Then pick the"
-                if self._on_board
-                else "Pick the next"
-            )
-            return wrapped(f"{task} three pieces of your hand.", width, style.muted)
-        if not advice:
-            return wrapped("Thinking… The first time takes a few seconds.", width, style.muted)
-        steps = plan_in_words(self.position, advice.moves, self._steps_played)
-        lines = wrapped(
-            "The hand cannot be placed in full." * (not advice.complete), width, style.bad, True
-        )
-        whole = wrapped("\n".join(steps), width)
-        return lines + (
-            whole
-            if len(lines + whole) <= size.height
-            else [[styled(s.partition(",")[0])] for s in steps]
-        )
+    # The position, and the plan for it.
 
     def _change(self, position: Position) -> None:
         if position != self.position:
@@ -148,173 +97,127 @@ when you quit."""
 
     def _set(self, position: Position) -> None:
         if position != self.position:
-            write = Write("the solver's board", lambda g: progress.save_solver_board(g, position))
-            self.context.storage.write("solver", write)
-        self.position, self.advice, self._problem, self._steps_played = position, None, "", 0
-        self._following = all(position.pieces) or (self._following and bool(position.hand))
+            save = partial(solver.save_solver_board, position=position)
+            self.context.storage.write("solver", Write("the solver's board", save))
+        self.position = position
+        self._is_following = all(position.pieces) or (self._is_following and bool(position.hand))
+        self._show_plan(None)
         self._adviser.cancel()
-        try:
-            check_no_full_line(position.board)
-        except TilegameError:
-            line = line_names(position.board)[0]
-            self._problem = f"All of {line} is filled, but a full line would have cleared."
-        if position.hand and not self._problem:
-            self._adviser.start(lambda: self._solver.advise(position), self._advised)
+        if position.hand and not line_names(position.board):
+            self._adviser.start(lambda: self._solver().advise(position), self._show_plan)
 
-    def _advised(self, advice: Advice) -> None:
+    def _show_plan(self, advice: Advice | None, steps_played: int = 0) -> None:
         self.advice = advice
-        self.redraw()
+        self._steps_played = steps_played
+        plan = advice.moves if advice else ()
+        self.board.change(position=self.position, plan=plan, steps_played=steps_played)
+        self.hand.show(self.position)
+        self.title_bar.show("Solver", f"Points {self.position.score:,}")
+        self._show_status()
 
-    def _fill(self, cells: Iterable[int], filled: bool) -> None:
-        change, paint = union if filled else without, bytearray(self.position.piece_ids)
-        for cell in (cells := list(cells)):
+    def on_descendant_focus(self) -> None:
+        self._show_status()
+
+    def _show_status(self) -> None:
+        position = self.position
+        advice = self.advice
+        if full := line_names(position.board):
+            self.note.show(
+                Paragraph(f"All of {full[0]} is filled, but a full line would have cleared.", "bad")
+            )
+        elif not position.hand and self.picker.has_focus:
+            self.note.show(Paragraph("Pick the next three pieces of your hand.", "muted"))
+        elif not position.hand:
+            task = "Paste, drag or type (x . /) the board. Then pick the three pieces of your hand."
+            self.note.show(Paragraph(task, "muted"))
+        elif advice is None:
+            self.note.show(Paragraph(f"Thinking… {FIRST_TIME}", "muted"))
+        else:
+            steps = plan_in_words(position, advice.moves, self._steps_played)
+            if self.has_class("-short"):
+                steps = [step.partition(",")[0] for step in steps]
+            warning = "" if advice.complete else "The hand cannot be placed in full."
+            self.note.show(
+                Paragraph(warning, "bad", True), Paragraph("\n".join(steps), "accent", True)
+            )
+
+    def _play(self, count: int) -> None:
+        advice = self.advice
+        if not (advice and advice.moves):
+            return
+        position = self.position
+        for move in advice.moves[:count]:
+            position = position.after(move)
+        steps_played = self._steps_played + count
+        self._change(position)
+        self.picker.focus()
+        if position.hand:  # keep to the plan that the user has seen
+            self._adviser.cancel()
+            self._show_plan(advice._replace(moves=advice.moves[count:]), steps_played)
+
+    def action_apply(self) -> None:
+        self._play(rules.SLOTS)
+
+    def action_undo(self) -> None:
+        if self._earlier:
+            self._is_following = False
+            self._set(self._earlier.pop())
+
+    def action_switch(self) -> None:
+        (self.picker if self.board.has_focus else self.board).focus()
+
+    # The board.
+
+    def on_board_editor_filled(self, message: BoardEditor.Filled) -> None:
+        change = union if message.filled else without
+        board = change(self.position.board, cells_from(message.cells))
+        paint = bytearray(self.position.piece_ids)
+        for cell in message.cells:
             paint[cell] = 0
-        board = change(self.position.board, cells_from(cells))
         if board != self.position.board:
             self._change(self.position._replace(board=board, paint=int.from_bytes(paint, "little")))
 
-    def _add(self, piece: Piece) -> None:
-        if None in self.position.pieces:
-            hand = rules.fill_slot(self.position.hand, self.position.pieces.index(None), piece.id)
-            self._following = False
-            self._change(self.position._replace(hand=hand))
-
-    def _remove(self, slot: int) -> None:
-        self._following = False
-        self._change(self.position._replace(hand=rules.empty_slot(self.position.hand, slot)))
-
-    def _play(self, count: int) -> None:
-        advice, position = self.advice, self.position
-        if advice and advice.moves:
-            for move in advice.moves[:count]:
-                position = position.after(move)
-            played = self._steps_played + count
-            self._change(position)
-            self._on_board = False
-            if position.hand:  # keep to the plan that the user has seen
-                self._adviser.cancel()
-                self.advice, self._steps_played = (
-                    advice._replace(moves=advice.moves[count:]),
-                    played,
-                )
-
-    def _move(self, down: int, across: int) -> None:
-        if self._on_board:
-            row, col = divmod(self._cell, SIZE)
-            self._cell, self._typed_cells = (row + down) % SIZE * SIZE + (col + across) % SIZE, 0
-        else:
-            self.picker.move(down, across)
-
-    def _type(self, count: int, filled: bool) -> None:
-        self._on_board, self._typed_cells = True, self._typed_cells + count
-        self._fill(range(self._cell, self._cell + count), filled)
-        self._cell = (self._cell + count) % CELL_COUNT
-
-    def _cell_under(self, pointer: Offset) -> int | None:
-        row, col = cell_at(*(pointer - self.board.region.offset), self.scale)
-        return row * SIZE + col if 0 <= row < SIZE and 0 <= col < SIZE else None
-
-    def take_input(self, event: events.Event) -> bool:
-        if not isinstance(event, events.Paste):
-            return super().take_input(event)
+    def on_paste(self, event: events.Paste) -> None:
         try:
-            self._change(Position(board_from_rows(read_rows(event.text)), self.position.hand))
-            self._on_board = False
+            board = board_from_rows(read_rows(event.text))
         except TilegameError as error:
             self.context.notify(f"That was not pasted: {error}.")
-        self.redraw()
-        return True
+            return
+        self._change(Position(board, self.position.hand))
+        self.picker.focus()
 
-    def pressed(self, pointer: Offset) -> None:
-        self._painting, self._typed_cells = None, 0
-        if (cell := self._cell_under(pointer)) is not None:
-            self._cell, self._on_board = cell, True
-            self._painting = not contains(self.position.board, cell)
-            self._fill([cell], self._painting)
-        elif piece := self.picker.piece_at(pointer - self.gallery.region.offset):
-            self.picker.piece, self._on_board = piece, False
-            self._add(piece)
-        elif (point := self.hand.local(pointer)) is not None:
-            self._remove(point.x // slot_size(1)[0])
-
-    def moved(self, pointer: Offset, dragging: bool) -> bool:
-        """A fast drag reports only some of the cells that it crosses, so the line is filled in."""
-        if not dragging or self._painting is None:
-            return False
-        end = (
-            max(0, min(n, SIZE - 1))
-            for n in cell_at(*(pointer - self.board.region.offset), self.scale)
-        )
-        (row, col), (last_row, last_col) = divmod(self._cell, SIZE), end
-        steps = max(1, abs(last_row - row), abs(last_col - col))
-        shares = [step / steps for step in range(steps + 1)]
-        line = [
-            round(row + s * (last_row - row)) * SIZE + round(col + s * (last_col - col))
-            for s in shares
-        ]
-        self._cell = line[-1]
-        self._fill(line, self._painting)
-        return True
-
-    def released(self, pointer: Offset) -> None:
-        self.moved(pointer, True)
-        self._painting = None
-
-    def action_type_filled(self) -> None:
-        self._type(1, True)
-
-    def action_type_empty(self) -> None:
-        self._type(1, False)
-
-    @property
-    def _has_typed_a_row(self) -> bool:
-        return self._typed_cells > 0 and self._cell % SIZE == 0
+    def action_type(self, filled: bool) -> None:
+        self.board.type_cells(1, filled)
 
     def action_type_row(self) -> None:
-        if not self._has_typed_a_row:
-            self._type(SIZE - self._cell % SIZE, False)
-        self._typed_cells = 0
+        self.board.end_row()
 
     def action_invert(self) -> None:
         self._change(self.position._replace(board=complement(self.position.board), paint=0))
 
-    def action_left(self) -> None:
-        self._move(0, -1)
+    def action_clear(self) -> None:
+        self._change(Position())
+        self.board.focus()
 
-    def action_right(self) -> None:
-        self._move(0, 1)
+    # The hand.
 
-    def action_up(self) -> None:
-        self._move(-1, 0)
-
-    def action_down(self) -> None:
-        self._move(1, 0)
-
-    def action_next(self) -> None:
-        self._on_board = not self._on_board
-
-    def action_choose(self) -> None:
-        if self._on_board and self._has_typed_a_row:
-            self.action_type_row()  # it is the end of a line
-        elif self._on_board:
-            self._fill([self._cell], not contains(self.position.board, self._cell))
-        elif self._following:
+    def on_piece_picker_chosen(self, message: PiecePicker.Chosen) -> None:
+        pieces = self.position.pieces
+        if self._is_following and not message.by_mouse:
             self._play(1)
-        else:
-            self._add(self.picker.piece)
+        elif None in pieces:
+            self._change_hand(
+                rules.fill_slot(self.position.hand, pieces.index(None), message.piece.id)
+            )
 
-    def action_apply(self) -> None:
-        self._play(SLOTS)
+    def on_hand_pressed(self, message: Hand.Pressed) -> None:
+        self._change_hand(rules.empty_slot(self.position.hand, message.slot))
 
     def action_take_back(self) -> None:
-        if held := [slot for slot, piece in enumerate(self.position.pieces) if piece]:
-            self._remove(held[-1])
+        held = [slot for slot, piece in enumerate(self.position.pieces) if piece]
+        if held:
+            self._change_hand(rules.empty_slot(self.position.hand, held[-1]))
 
-    def action_clear(self) -> None:
-        self._on_board = True
-        self._change(Position())
-
-    def action_undo(self) -> None:
-        if self._earlier:
-            self._following = False
-            self._set(self._earlier.pop())
+    def _change_hand(self, hand: int) -> None:
+        self._is_following = False
+        self._change(self.position._replace(hand=hand))

@@ -1,217 +1,240 @@
-"""The player's history, trends, best scores and results against each opponent."""
+"""The player's ratings, scores and history, and their results against each opponent."""
 
 from collections.abc import Callable
+from datetime import date
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
-from textual.geometry import Size
-from textual.widgets import DataTable, Static, TabbedContent, TabPane
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import TabbedContent, TabPane, Tabs
 
-from ai.analysis.review import Review
-from tilegame.errors import TilegameError, harmless
+from tilegame.engine.notation import counted
+from tilegame.errors import TilegameError
 from tilegame.io.files import write_atomically
+from tilegame.modes.daily import today
+from tilegame.modes.registry import VERSUS_MODES
 from tilegame.modes.session import Session
 from tilegame.records import record_text
 from tilegame.render import stats as tables
-from tilegame.render.lines import Line, Lines, styled, wrapped
 from tilegame.storage import stats
-from tilegame.storage.games import SavedGames
 from tilegame.tui.context import Context
-from tilegame.tui.keymap import bindings
+from tilegame.tui.keymap import EVERYWHERE, bind
 from tilegame.tui.messages import SessionRequested
-from tilegame.tui.screens.base import GameScreen, KeyHint, hint
-from tilegame.tui.screens.review import ReviewScreen
+from tilegame.tui.screens import registry
+from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.widgets.chart import Chart
+from tilegame.tui.widgets.note import Note, Paragraph
+from tilegame.tui.widgets.row_list import RowList
+from tilegame.tui.widgets.tables import HistoryTable, TextTable
 
 _PAGES = {
-    "history": "History",
+    "overview": "Overview",
     "trends": "Trends",
     "bests": "Best scores",
-    "match": "Matches",
-    "duel": "Duels",
+    **{kind: kind.capitalize() for kind in VERSUS_MODES},
 }
-_ROWS_A_LOAD = 100
-
-
-class _Table(DataTable[Text], can_focus=False):
-    """The screen takes the keys, so that they follow the player's own bindings."""
-
-    def __init__(self) -> None:
-        super().__init__(cursor_type="row", cursor_foreground_priority="css")
-
-    def show(self, table: tables.Table) -> None:
-        headings, rows = table
-        self.clear(columns=True).add_columns(*headings)
-        for row in rows:
-            self.add_row(
-                *(
-                    Text(
-                        harmless(cell),
-                        justify="right" if cell.replace(",", "").isdigit() else "left",
-                    )
-                    for cell in row
-                )
-            )
+_GAMES_A_CHART = 200
+_ON_A_GAME = "review", "continue", "export"
+_HELP = """\
+The overview's scores are of the mode that you play most. Trends show one mode at a time; the up \
+and down keys change it. In a mean, a game that you gave up counts at its score. Export writes the \
+game as a record in the folder that you started tilegame from."""
 
 
 class StatsScreen(GameScreen):
     KEY_CONTEXT = "stats"
-    BINDINGS = bindings("stats")
-    ABOUT = """Trends show one mode at a time; the up and down keys change it. In a mean, a game \
-that you gave up counts at its score. Export writes the game as a record in the folder \
-that you started tilegame from."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("next", "page", "turn_page(1)"),
+        bind("previous", action="turn_page(-1)"),
+        bind("right", action="turn_page(1)"),
+        bind("left", action="turn_page(-1)"),
+        bind("up", action="move(-1)"),
+        bind("down", action="move(1)"),
+        bind("page_back", action="move_a_page(-1)"),
+        bind("page_on", action="move_a_page(1)"),
+        bind("first", action="move_to_end(-1)"),
+        bind("last", action="move_to_end(1)"),
+        bind("choose", "review", "review"),
+        bind("continue", "continue"),
+        bind("export", "export"),
+        bind("back", "back"),
+        *EVERYWHERE,
+    ]
     PALETTE_ACTIONS = ("continue", "export")
+    AUTO_FOCUS = ""
+    LEAST_SIZE = 80, 22
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.page, self.row = "history", 0
-        self._tables = {page: _Table() for page in _PAGES if page != "trends"}
-        self._tabs, self._notes = TabbedContent(), {kind: Static() for kind in ("match", "duel")}
-        self._count, self._first_loaded, self._ranking = 0, -1, 0
-        self._entries: list[stats.Entry] = []
-        self._trends: list[tuple[str, list[stats.Entry]]] = []
+        self.page = "overview"
+        self.history = HistoryTable(context)
+        self._tabs = TabbedContent()
+        self._ratings = Chart(context, id="ratings")
+        self._scores = Chart(context, id="scores")
+        self._calendar = Chart(context, id="calendar")
+        self._trends_title = Note(context)
+        self._trends = Chart(context)
+        self._tables = {page: TextTable(context) for page in ("bests", *VERSUS_MODES)}
+        self._notes = {kind: Note(context) for kind in VERSUS_MODES}
+        self._rankings: list[str] = []
+        self._ranking = 0
 
-    def parts(self) -> ComposeResult:
+    def body(self) -> ComposeResult:
         with self._tabs:
-            for page, title in _PAGES.items():
-                with TabPane(title, id=page):
-                    yield from filter(None, [self._notes.get(page)])
-                    yield self._tables.get(page) or self.canvas(self._paint_trends)
+            with TabPane(_PAGES["overview"], id="overview"):
+                yield Horizontal(self._ratings, self._scores, self._calendar, id="charts")
+                yield self.history
+            yield TabPane(_PAGES["trends"], self._trends_title, self._trends, id="trends")
+            yield TabPane(_PAGES["bests"], self._tables["bests"], id="bests")
+            for kind in VERSUS_MODES:
+                yield TabPane(_PAGES[kind], self._notes[kind], self._tables[kind], id=kind)
+
+    def about(self) -> str:
+        return _HELP
 
     def on_mount(self) -> None:
+        self.query_one(Tabs).can_focus = False  # the screen's keys follow the player's own bindings
         try:
-            self._load()
+            games = self.context.storage.require(stats.game_count)
         except TilegameError as error:
-            self.show_error(error)
+            self.context.show_error(error)
+            games = 0
+        self.title_bar.show("Stats", f"Games stored: {games:,}" if games else "No games yet.")
+        self.history.show(games, 0)
+        self.look_up(stats.every_rating_change, self._show_ratings)
+        self.look_up(stats.daily_scores, self._show_calendar)
+        self.look_up(stats.rankings_played, self._take_rankings)
 
-    def _load(self) -> None:
-        def read(games: SavedGames) -> dict[str, tables.Table]:
-            self._count = stats.game_count(games)
-            self._trends = [
-                (r, stats.finished_games(games, r, 200)) for r in stats.rankings_played(games)
-            ]
-            self._ratings = {kind: stats.rating(games, kind) for kind in self._notes}
-            found = {"bests": tables.bests_table(stats.bests(games))}
-            for kind in self._notes:
-                found[kind] = tables.opponents_table(
-                    kind, *(stats.standings(games, kind, a) for a in (False, True))
-                )
-            return found
+    # The pages. Each is read when it is opened.
 
-        for page, table in self.context.storage.require(read).items():
-            self._tables[page].show(table)
-        for kind, note in self._notes.items():
-            note.update(tables.rating_line(kind, self._ratings[kind]))
-        self._go(0)
+    def _show_ratings(self, changes: dict[str, list[stats.RatingChange]]) -> None:
+        self._ratings.show(partial(tables.draw_ratings, changes))
 
-    def heading(self) -> tuple[str, Line]:
-        return "Stats", [
-            styled(
-                f"Games stored: {self._count:,}" if self._count else "No games yet.",
-                self.style.muted,
-            )
-        ]
+    def _show_calendar(self, days: dict[date, int]) -> None:
+        self._calendar.show(lambda _, style: tables.draw_calendar(today(), days, style))
 
-    def key_hints(self) -> list[KeyHint]:
-        on_game = [hint("review", "choose"), hint("continue"), hint("export")] * (
-            self.page == "history"
+    def _take_rankings(self, rankings: list[str]) -> None:
+        self._rankings = rankings
+        ranking = rankings[0] if rankings else "solo"
+
+        def show_scores(games: list[stats.Entry]) -> None:
+            scores = [game.score for game in games]
+            self._scores.show(partial(tables.draw_trend, f"{ranking.capitalize()} scores", scores))
+
+        self.look_up(
+            partial(stats.finished_games, ranking=ranking, limit=_GAMES_A_CHART), show_scores
         )
-        on_trends = [hint("mode", "up", "down")] * (self.page == "trends")
-        return [hint("page", "next"), *on_game, *on_trends, hint("back")]
+        self._read_page()
 
-    def _paint_trends(self, size: Size) -> Lines:
-        if not self._trends:
-            return wrapped("No finished games yet.", size.width, self.style.muted)
-        ranking, games = self._trends[self._ranking % len(self._trends)]
-        return tables.draw_trends(ranking, games, size.width, size.height - 1, self.style)
+    def _read_page(self) -> None:
+        page = self.page
+        if page == "trends":
+            self._read_trends()
+        elif page == "bests":
+            self.look_up(
+                lambda games: tables.bests_table(stats.bests(games)), self._tables[page].show_table
+            )
+        elif page in VERSUS_MODES:
+            self.look_up(partial(stats.rating, kind=page), partial(self._show_rating, page))
+            self.look_up(
+                lambda games: tables.opponents_table(page, stats.standings(games, page)),
+                self._tables[page].show_table,
+            )
 
-    def _go(self, row: int) -> None:
-        """The history is loaded a hundred rows at a time, so a long one costs nothing."""
-        if self.page == "trends":
-            self._ranking = row
+    def _show_rating(self, kind: str, rating: stats.Rating) -> None:
+        self._notes[kind].show(Paragraph(tables.rating_line(kind, rating), "accent", bold=True))
+
+    def _read_trends(self) -> None:
+        if not self._rankings:
+            self._trends_title.show(Paragraph("No finished games yet.", "muted"))
             return
-        table = self._tables[self.page]
-        if self.page == "history":
-            self.row = max(0, min(row, self._count - 1))
-            first, row = self.row - self.row % _ROWS_A_LOAD, self.row % _ROWS_A_LOAD
-            if first != self._first_loaded:
-                self._first_loaded = first
-                self._entries = self.context.storage.ask(
-                    lambda g: stats.history(g, _ROWS_A_LOAD, first), []
-                )
-                table.show(tables.history_table(self._entries))
-        table.move_cursor(row=max(0, row))
+        ranking = self._rankings[self._ranking % len(self._rankings)]
 
-    def _go_on(self, rows: int) -> None:
-        if self.page == "trends":
-            self._go(self._ranking + rows)
-        else:
-            loaded = self._first_loaded if self.page == "history" else 0
-            self._go(loaded + self._tables[self.page].cursor_row + rows)
+        def show(games: list[stats.Entry]) -> None:
+            latest = counted(len(games), "finished game")
+            title = f"{ranking.capitalize()}: your last {latest}, oldest first."
+            if len(self._rankings) > 1:
+                title += " Up and down change the mode."
+            self._trends_title.show(Paragraph(title, "accent", bold=True))
+            self._trends.show(partial(tables.draw_trends, games))
 
-    def _with_chosen(self, use: Callable[[Session], None]) -> None:
-        row = self._tables["history"].cursor_row
-        try:
-            for entry in self._entries[row : row + 1] if self.page == "history" else ():
-                use(self.context.storage.require(lambda games: games.load(entry.id)))  # noqa: B023
-        except TilegameError as error:
-            self.show_error(error)
+        self.look_up(partial(stats.finished_games, ranking=ranking, limit=_GAMES_A_CHART), show)
+
+    def _open_page(self, page: str) -> None:
+        if page != self.page:
+            self.page = page
+            self._read_page()
+            self.refresh_bindings()
 
     def on_tabbed_content_tab_activated(self) -> None:
-        self.page = self._tabs.active or self.page
-        self.redraw()
+        self._open_page(self._tabs.active or self.page)
 
-    def on_data_table_row_selected(self) -> None:
-        if self.usable:
-            self.action_choose()
-
-    def action_next(self, by: int = 1) -> None:
+    def action_turn_page(self, by: int) -> None:
         pages = list(_PAGES)
-        self.page = self._tabs.active = pages[(pages.index(self.page) + by) % len(pages)]
+        self._open_page(pages[(pages.index(self.page) + by) % len(pages)])
+        self._tabs.active = self.page
 
-    def action_previous(self) -> None:
-        self.action_next(-1)
+    @property
+    def _table(self) -> RowList:
+        return self._tables.get(self.page, self.history)
 
-    action_right, action_left = action_next, action_previous
+    def action_move(self, rows: int) -> None:
+        if self.page == "trends":
+            self._ranking += 1 if rows > 0 else -1
+            self._read_trends()
+        else:
+            self._table.move(rows)
 
-    def action_up(self) -> None:
-        self._go_on(-1)
+    def action_move_a_page(self, direction: int) -> None:
+        self.action_move(direction * self._table.rows_in_view)
 
-    def action_down(self) -> None:
-        self._go_on(1)
+    def action_move_to_end(self, direction: int) -> None:
+        self.action_move(direction * self._table.count)
 
-    def action_page_back(self) -> None:
-        self._go_on(6 - self.size.height)
+    # The chosen game.
 
-    def action_page_on(self) -> None:
-        self._go_on(self.size.height - 6)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in _ON_A_GAME:
+            return self.page == "overview"
+        return super().check_action(action, parameters)
 
-    def action_first(self) -> None:
-        self._go(0)
+    def _with_chosen(self, use: Callable[[Session], object]) -> None:
+        entry = self.history.entry(self.history.current)
+        if entry is None:
+            return
+        try:
+            use(self.context.storage.require(lambda games: games.load(entry.id)))
+        except TilegameError as error:
+            self.context.notify(f"{str(error)[0].upper()}{str(error)[1:]}.")
 
-    def action_last(self) -> None:
-        self._go(self._count + _ROWS_A_LOAD)
+    def on_row_list_chosen(self, message: RowList.Chosen) -> None:
+        if message.is_second_click and self.page == "overview":
+            self.action_review()
 
-    def action_choose(self) -> None:
-        def review(saved: Session) -> None:
-            saved.check_can_be_shown()
-            self.open(ReviewScreen(self.context, Review.of(saved), f"game {saved.stored.id}"))
+    def action_review(self) -> None:
+        self._with_chosen(self._review)
 
-        self._with_chosen(review)
+    def _review(self, session: Session) -> None:
+        session.check_can_be_shown()
+        self.context.open(
+            registry.review_screen(self.context, session, f"game {session.stored.id}")
+        )
 
     def action_continue(self) -> None:
-        self._with_chosen(lambda saved: self.context.post(SessionRequested(saved)))
+        self._with_chosen(lambda session: self.context.post(SessionRequested(session)))
 
     def action_export(self) -> None:
         self._with_chosen(self._export)
 
     def _export(self, session: Session) -> None:
-        names = (
-            f"tilegame-{session.stored.id}{f'-{copy}' if copy > 1 else ''}.json"
-            for copy in count(1)
-        )
-        path = next(Path(name).absolute() for name in names if not Path(name).exists())
+        path = Path(f"tilegame-{session.stored.id}.json").absolute()
+        copies = count(2)
+        while path.exists():
+            path = path.with_name(f"tilegame-{session.stored.id}-{next(copies)}.json")
         write_atomically(
             path, record_text(session.game, with_seed=not session.hides_future).encode()
         )

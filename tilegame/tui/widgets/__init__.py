@@ -1,1 +1,1 @@
-"""The parts that screens are built from."""
+"""The parts that screens are composed of. Each keeps its own state, and posts messages."""

@@ -1,43 +1,54 @@
-"""A widget that shows ready-made lines, and repaints only those that changed."""
+"""The base of the widgets that draw their own lines. Only the lines that change are sent again."""
 
-from collections.abc import Callable
 from itertools import zip_longest
 
-from textual.geometry import Offset, Region, Size
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
 from tilegame.render.lines import Lines, fitted
+from tilegame.render.style import RenderStyle
+from tilegame.tui.context import Context
 
 
 class Canvas(Widget):
-    def __init__(self, paint: Callable[[Size], Lines], id: str | None = None) -> None:
+    def __init__(self, context: Context, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._paint, self._painted_for = paint, Size()
-        self.lines: Lines = []
+        self.context = context
+        self.auto_links = False
+        self._lines: Lines = []
+        self._painted_for = Size()
+        self._is_stale = False
 
-    def resize(self, width: int | None, height: int) -> None:
-        self.styles.width, self.styles.height = width or "1fr", height
+    def paint(self, width: int, height: int) -> Lines:
+        raise NotImplementedError
 
-    def local(self, point: Offset) -> Offset | None:
-        """A point of the screen, from this widget's corner; None if it lies outside."""
-        return point - self.region.offset if self.region.contains_point(point) else None
+    @property
+    def look(self) -> RenderStyle:
+        return self.context.style
 
-    def update(self) -> None:
-        if self._painted_for:
-            old, self.lines = self.lines, self._paint(self._painted_for)
-            changed = [y for y, (a, b) in enumerate(zip_longest(old, self.lines)) if a != b]
-            if changed:
-                self.refresh(
-                    Region(0, changed[0], self._painted_for.width, changed[-1] - changed[0] + 1)
-                )
+    def repaint(self) -> None:
+        """Several changes in one turn of the event loop are painted once."""
+        if not self._is_stale and self._painted_for:
+            self._is_stale = True
+            self.call_next(self._paint_changes)
+
+    def _paint_changes(self) -> None:
+        self._is_stale = False
+        old = self._lines
+        self._lines = self.paint(*self._painted_for)
+        changed = [y for y, (a, b) in enumerate(zip_longest(old, self._lines)) if a != b]
+        if changed:
+            rows = changed[-1] - changed[0] + 1
+            self.refresh(Region(0, changed[0], self._painted_for.width, rows))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self.size != self._painted_for:
-            self._painted_for, self.lines = self.size, self._paint(self.size)
+            self._painted_for = self.size
+            self._lines = self.paint(*self.size) if self.size else []
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         width = self._painted_for.width
-        line = fitted(self.lines[y] if y < len(self.lines) else [], width)
+        line = fitted(self._lines[y] if y < len(self._lines) else [], width)
         return Strip(line, width).apply_style(self.rich_style)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ai.core.features import transitions
-from tilegame.engine.bitboard import SIZE, any_cell, each_cell, union
+from tilegame.engine.bitboard import SIZE, each_cell, union
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import SLOTS
 
@@ -16,34 +16,45 @@ def snug_places(position: Position, slot: int) -> list[Move]:
         edges = transitions(union(position.board, position.covered_by(move)))
         return -position.lines_cleared_by(move)[1], edges
 
-    return sorted(
-        (Move(slot, *divmod(cell, SIZE)) for cell in each_cell(position.fits(slot))), key=looseness
-    )
+    return sorted(places_in_order(position, slot), key=looseness)
+
+
+def places_in_order(position: Position, slot: int) -> list[Move]:
+    return [Move(slot, *divmod(cell, SIZE)) for cell in each_cell(position.fits(slot))]
 
 
 class PieceCursor:
-    def __init__(self) -> None:
+    def __init__(self, gives_nothing_away: bool = False) -> None:
+        """In a puzzle, a piece that started on a good place would give the answer away."""
         self.move: Move | None = None
+        self._gives_nothing_away = gives_nothing_away
         self._stepping = False
         self._near = SIZE // 2 - 1, SIZE // 2 - 1
 
     def pick(self, position: Position, slot: int) -> bool:
-        """Start on the nearest cell where the piece fits. Returns False if there is none."""
-        places = [divmod(cell, SIZE) for cell in each_cell(position.fits(slot))]
-        if places:
-            row, col = self._near
-            self.set(
-                Move(slot, *min(places, key=lambda at: (at[0] - row) ** 2 + (at[1] - col) ** 2))
-            )
-        return bool(places)
+        """Start near where the last piece was. Returns False if it fits nowhere."""
+        starts = places_in_order(position, slot)
+        if not starts:
+            return False
+        if self._gives_nothing_away:
+            piece = position.piece(slot)
+            rows = range(SIZE - piece.height + 1)
+            cols = range(SIZE - piece.width + 1)
+            everywhere = [Move(slot, row, col) for row in rows for col in cols]
+            starts = [move for move in everywhere if move not in starts] or everywhere
+        row, col = self._near
+        self.set(min(starts, key=lambda move: (move.row - row) ** 2 + (move.col - col) ** 2))
+        return True
 
     def pick_next(self, position: Position, direction: int = 1) -> None:
         """Skips the pieces that fit nowhere."""
-        start = self.move.slot if self.move else -1 if direction > 0 else 0
-        slots = ((start + direction * step) % SLOTS for step in range(1, SLOTS + 1))
-        slot = next((slot for slot in slots if any_cell(position.fits(slot))), None)
-        if slot is not None:
-            self.pick(position, slot)
+        if self.move:
+            first = self.move.slot + direction
+        else:
+            first = 0 if direction > 0 else SLOTS - 1
+        for step in range(SLOTS):
+            if self.pick(position, (first + direction * step) % SLOTS):
+                return
 
     def nudge(self, position: Position, down: int, across: int) -> None:
         if self.move is None:
@@ -55,22 +66,31 @@ class PieceCursor:
         """Go through the piece's legal places, from the snuggest on."""
         if self.move is None:
             self.pick_next(position)
-        if move := self.move:
-            places = snug_places(position, move.slot)
-            before_first = -1 if direction > 0 and move != places[0] else 0
-            index = places.index(move) if self._stepping and move in places else before_first
-            self.set(places[(index + direction) % len(places)])
-            self._stepping = True
+        move = self.move
+        if move is None:
+            return
+        order = places_in_order if self._gives_nothing_away else snug_places
+        places = order(position, move.slot)
+        if self._stepping and move in places:
+            index = places.index(move) + direction
+        elif direction < 0:
+            index = -1
+        else:
+            index = 1 if move == places[0] else 0
+        self.set(places[index % len(places)])
+        self._stepping = True
 
     def point_at(self, position: Position, row: int, col: int) -> None:
         """Hold the piece by its middle."""
         if self.move:
             piece = position.piece(self.move.slot)
-            top, left = row - (piece.height - 1) // 2, col - (piece.width - 1) // 2
+            top = row - (piece.height - 1) // 2
+            left = col - (piece.width - 1) // 2
             self._hover(position, self.move.slot, top, left)
 
     def set(self, move: Move | None) -> None:
-        self.move, self._stepping = move, False
+        self.move = move
+        self._stepping = False
         if move:
             self._near = move.row, move.col
 

@@ -19,7 +19,8 @@ class LatestOnlyWorker:
     """
 
     def __init__(self, screen: MessagePump, on_error: Callable[[TilegameError], None]) -> None:
-        self._screen, self._on_error = screen, on_error
+        self._screen = screen
+        self._on_error = on_error
         self._lock = threading.Lock()
         self._waiting: tuple[Callable[[], Any], Callable[[Any], None], int] | None = None
         self._ticket = 0
@@ -41,7 +42,8 @@ class LatestOnlyWorker:
     def _work(self) -> None:
         while True:
             with self._lock:
-                job, self._waiting = self._waiting, None
+                job = self._waiting
+                self._waiting = None
                 if job is None:
                     self._running = False
                     return

@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from ai.evaluation.race import DuelSnapshot, Snapshot, Spectacle
+from ai.evaluation.race import Spectacle
 
 SPEEDS = (1, 2, 4, 10, 30, 100, None)
 """Moves a second. None is flat out."""
@@ -23,19 +23,24 @@ class Command(Enum):
     STOP = auto()
 
 
-class Frame(NamedTuple):
+Shown = TypeVar("Shown")
+
+
+class Frame(NamedTuple, Generic[Shown]):
     game: int
-    snapshot: list[Snapshot] | DuelSnapshot
+    snapshot: Shown
 
 
-class PlaybackThread:
+class PlaybackThread(Generic[Shown]):
     """The screen sets the attributes and reads `frame`. Only our thread touches the agents."""
 
-    def __init__(self, build: Callable[[], Spectacle], moves_a_second: int) -> None:
-        self.speed, self.paused = SPEEDS.index(moves_a_second), False
-        self.frame: Frame | None = None
+    def __init__(self, build: Callable[[], Spectacle[Shown]], moves_a_second: int) -> None:
+        self.speed = SPEEDS.index(moves_a_second)
+        self.paused = False
+        self.frame: Frame[Shown] | None = None
         self.error: Exception | None = None
-        self._build, self._commands = build, queue.SimpleQueue[Command]()
+        self._build = build
+        self._commands = queue.SimpleQueue[Command]()
 
     def start(self) -> None:
         threading.Thread(target=self._run, daemon=True).start()
@@ -45,7 +50,8 @@ class PlaybackThread:
 
     def _run(self) -> None:
         try:
-            show, command = self._build(), Command.REFRESH
+            show = self._build()
+            command = Command.REFRESH
             while command != Command.STOP:
                 self._carry_out(show, command)
                 self.frame = Frame(show.game, show.snapshot())
@@ -53,7 +59,7 @@ class PlaybackThread:
         except Exception as error:
             self.error = error
 
-    def _next_command(self, show: Spectacle) -> Command:
+    def _next_command(self, show: Spectacle[Shown]) -> Command:
         rate = SPEEDS[self.speed]
         wait = (_MOVES_SHOWING_THE_END if show.over else 1) / rate if rate else 0
         try:
@@ -61,7 +67,7 @@ class PlaybackThread:
         except queue.Empty:
             return Command.STEP if rate else Command.SPRINT
 
-    def _carry_out(self, show: Spectacle, command: Command) -> None:
+    def _carry_out(self, show: Spectacle[Shown], command: Command) -> None:
         if command == Command.STEP:
             show.advance()
         elif command == Command.NEXT_GAME:

@@ -1,0 +1,81 @@
+"""Each agent's mean accuracy in reviews: `python -m benchmarks.accuracy [solo|match|duel]…`."""
+
+import sys
+from collections.abc import Callable
+from itertools import islice
+from statistics import fmean, stdev
+
+import ai
+from ai.agent import begin_game, play_duel, play_game
+from ai.analysis.review import Review
+from ai.levels import LEVELS
+from tilegame.engine.deal import Dealer
+from tilegame.engine.game import Game, dealt
+from tilegame.engine.rng import game_seed
+from tilegame.modes.duel import DuelSession
+from tilegame.modes.match import Match
+from tilegame.modes.session import Session
+from tilegame.modes.solo import Solo
+from tilegame.modes.versus import Opponent
+
+SEED = 2027
+SOLO_AGENTS = (
+    "random",
+    "first-fit",
+    "greedy",
+    "heuristic",
+    "tidiness",
+    "dqn",
+    "afterstate",
+    "planner",
+)
+GAMES = 100
+SOLO_MOVES = 300
+SPARRING_PARTNER = "level5"
+
+
+def solo(name: str, seed: int) -> Session:
+    dealer = Dealer("classic", seed)
+    agent = ai.make_agent(name, "shipped" if name == "dqn" else None)
+    steps = islice(play_game(agent, dealer, dealt(dealer)), SOLO_MOVES)
+    return Solo(Game(dealer, (step.move.action for step in steps)))
+
+
+def match(name: str, seed: int) -> Session:
+    dealer = Dealer("classic", seed, last_round=Match.lengths[0])
+    session = Match(dealer, Opponent(SPARRING_PARTNER))
+    for step in play_game(ai.make_agent(name, mode="match"), dealer, dealt(dealer)):
+        session.game.play(step.move)
+    return session
+
+
+def duel(name: str, seed: int) -> Session:
+    dealer = Dealer("classic", seed, last_round=DuelSession.lengths[0])
+    session = DuelSession(dealer, Opponent(SPARRING_PARTNER))
+    agents = [ai.make_agent(each, mode="duel") for each in (name, SPARRING_PARTNER)]
+    for player, agent in enumerate(agents):
+        begin_game(agent, dealer, player)
+    for turn in play_duel(agents, dealer, session.game.state):
+        session.game.play(turn.move)
+    return session
+
+
+def _accuracy(play: Callable[[str, int], Session], name: str, number: int) -> float:
+    session = play(name, game_seed(SEED, number))
+    return Review(session, in_play=False).judge_all().accuracy or 0
+
+
+def main(modes: list[str]) -> None:
+    levels = "random", *LEVELS
+    for play, names in ((solo, SOLO_AGENTS), (match, levels), (duel, levels)):
+        if modes and play.__name__ not in modes:
+            continue
+        for name in names:
+            found = [_accuracy(play, name, number) for number in range(GAMES)]
+            print(
+                f"{play.__name__} {name}: {fmean(found):.1f}, s.d. {stdev(found):.1f}", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

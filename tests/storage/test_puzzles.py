@@ -1,0 +1,56 @@
+from contextlib import closing
+
+import pytest
+
+from tests.helpers import position
+from tilegame.modes.puzzle import puzzle_rating
+from tilegame.modes.rating import FIRST_RATING
+from tilegame.storage.games import SavedGames
+from tilegame.storage.puzzles import TURNS_UNTIL_BACK, add_blunder, load_progress, note_try
+
+
+@pytest.fixture
+def games():
+    with closing(SavedGames()) as opened:
+        yield opened
+
+
+def try_puzzle(games, number, solved=True, helped=False):
+    cells = f"{number:09b}".replace("1", "#").replace("0", ".")
+    note_try(games, position([cells], "dot"), number, solved, helped)
+    return load_progress(games)
+
+
+def test_only_a_first_try_without_help_moves_the_rating(games):
+    assert try_puzzle(games, 1, helped=True).rating == FIRST_RATING
+    assert try_puzzle(games, 1).rating == FIRST_RATING
+    fallen = try_puzzle(games, 2, solved=False).rating
+    assert try_puzzle(games, 2).rating == fallen < FIRST_RATING
+    assert try_puzzle(games, 3).rating > fallen
+
+
+def test_the_next_puzzle_is_a_fresh_one_near_the_rating(games):
+    number = load_progress(games).next_up(set())
+    for _ in range(5):
+        progress = try_puzzle(games, number)
+        following = progress.next_up(set())
+        assert following > number and abs(puzzle_rating(following) - progress.rating) <= 8
+        number = following
+
+
+def test_one_solved_with_hints_comes_back_until_it_is_solved_without(games):
+    try_puzzle(games, 50, helped=True)
+    for number in range(1, TURNS_UNTIL_BACK + 1):
+        assert isinstance(load_progress(games).next_up(set()), int)
+        try_puzzle(games, number)
+    back = load_progress(games).next_up(set())
+    assert (back.number, back.solved, back.with_hints) == (50, True, True)
+    assert try_puzzle(games, 50).entry_for(back.start).is_done
+    assert try_puzzle(games, 50, helped=True).entry_for(back.start).is_done
+
+
+def test_a_new_blunder_comes_first_unless_it_is_skipped(games):
+    start = position(["#"], "h2")
+    add_blunder(games, start)
+    progress = load_progress(games)
+    assert progress.next_up(set()).start == start and progress.next_up({start}) == 1

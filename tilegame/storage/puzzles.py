@@ -1,0 +1,162 @@
+"""The player's puzzles: which are solved, the puzzle rating, and which one comes next."""
+
+import json
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+from tilegame.engine.pieces import PIECE_IDS
+from tilegame.engine.position import Position
+from tilegame.errors import TilegameError, check_whole
+from tilegame.modes.puzzle import HARDEST_FROM, LAST_NUMBER, Puzzle, puzzle_rating
+from tilegame.modes.rating import FIRST_RATING, rating_after
+from tilegame.records import start_as_dict, start_from_dict
+from tilegame.storage.games import SavedGames
+
+TURNS_UNTIL_BACK = 5
+"""How many other puzzles come before one that was not solved unaided returns."""
+_DAMAGE = TilegameError, ValueError, TypeError, LookupError, AttributeError
+
+
+class Entry(NamedTuple):
+    start: Position
+    number: int | None
+    solved: bool
+    with_hints: bool
+    """It has been solved only with hints."""
+    first_try: bool | None
+    """None if it had help, or has not been tried."""
+    first_turn: int
+    last_turn: int
+    """When it was last tried, counting all tries. 0 if that is not known."""
+
+    @property
+    def is_done(self) -> bool:
+        return self.solved and not self.with_hints
+
+
+class Progress(NamedTuple):
+    entries: list[Entry]
+    """Oldest first."""
+
+    def entry_for(self, start: Position) -> Entry | None:
+        return next((each for each in self.entries if each.start[:2] == start[:2]), None)
+
+    @property
+    def solved_count(self) -> int:
+        return sum(entry.solved for entry in self.entries)
+
+    @property
+    def own_waiting(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.number is None and not entry.is_done]
+
+    @property
+    def rating(self) -> int:
+        rating = float(FIRST_RATING)
+        rated = [entry for entry in self.entries if entry.number and entry.first_try is not None]
+        for tries, entry in enumerate(sorted(rated, key=lambda entry: entry.first_turn)):
+            score = 1 if entry.first_try else 0
+            rating = rating_after(rating, tries, puzzle_rating(entry.number or 1), score)
+        return round(rating)
+
+    def next_up(self, skipped: set[int | Position]) -> Entry | int:
+        """A new blunder, or one that is due back, or else the number nearest the rating."""
+        waiting = [
+            entry
+            for entry in self.entries
+            if not entry.is_done and not {entry.number, entry.start} & skipped
+        ]
+        for entry in waiting:
+            tried_since = sum(other.last_turn > entry.last_turn for other in self.entries)
+            if not entry.last_turn or tried_since >= TURNS_UNTIL_BACK:
+                return entry
+        return self.nearest_number(skipped)
+
+    def nearest_number(self, skipped: set[int | Position]) -> int:
+        taken = skipped | {entry.number for entry in self.entries}
+        hardest = next(number for number in count(HARDEST_FROM) if number not in taken)
+        fresh = [number for number in range(1, HARDEST_FROM) if number not in taken]
+        rating = self.rating
+        nearest = min([*fresh, hardest], key=lambda number: abs(puzzle_rating(number) - rating))
+        return min(nearest, LAST_NUMBER)
+
+
+def _text(position: Position) -> str:
+    return json.dumps(start_as_dict(Position(position.board, position.hand)))
+
+
+def load_progress(games: SavedGames) -> Progress:
+    entries = []
+    for row in games.query("SELECT * FROM puzzles ORDER BY rowid"):
+        with suppress(*_DAMAGE):  # a damaged one is left out
+            check_whole("its number", row["number"], 1, LAST_NUMBER)
+            entry = Entry(
+                start=start_from_dict(json.loads(row["position"])),
+                number=row["number"],
+                solved=bool(row["solved"]),
+                with_hints=bool(row["with_hints"]),
+                first_try=None if row["first_try"] is None else bool(row["first_try"]),
+                first_turn=int(row["first_turn"] or 0),
+                last_turn=int(row["last_turn"] or 0),
+            )
+            entries.append(entry)
+    return Progress(entries)
+
+
+def add_blunder(games: SavedGames, position: Position) -> None:
+    games.query("INSERT OR IGNORE INTO puzzles (position, solved) VALUES (?, 0)", _text(position))
+
+
+def note_try(
+    games: SavedGames, start: Position, number: int | None, solved: bool, helped: bool
+) -> None:
+    """Only the first that is noted of a puzzle can move the rating, and only if it had no help."""
+    [(turn,)] = games.query("SELECT coalesce(max(last_turn), 0) + 1 FROM puzzles")
+    games.query(
+        """INSERT INTO puzzles VALUES (?1, ?2, ?3, ?3 AND ?4, ?5, ?6, ?6)
+        ON CONFLICT (position) DO UPDATE SET
+            with_hints = CASE WHEN ?3 THEN ?4 AND (with_hints OR NOT solved) ELSE with_hints END,
+            solved = solved OR ?3,
+            last_turn = ?6""",
+        _text(start),
+        number,
+        solved,
+        helped,
+        None if helped else solved,
+        turn,
+    )
+
+
+def place_as_text(puzzle: Puzzle) -> str:
+    """Where the player is in a puzzle, so that another thread can save it."""
+    place = {
+        "start": start_as_dict(puzzle.start),
+        "paint": f"{puzzle.start.paint:x}",
+        "number": puzzle.number,
+        "actions": puzzle.game.actions,
+        "helped": puzzle.assisted,
+        "saw_answer": puzzle.saw_answer,
+    }
+    return json.dumps(place)
+
+
+def save_place(games: SavedGames, place: str) -> None:
+    games.query("INSERT OR REPLACE INTO notes VALUES ('puzzle', ?)", place)
+
+
+def load_place(games: SavedGames) -> Puzzle | None:
+    """The puzzle that was open last, unless it was finished."""
+    for (text,) in games.query("SELECT value FROM notes WHERE name = 'puzzle'"):
+        with suppress(*_DAMAGE, OverflowError):
+            place = json.loads(text)
+            check_whole("its number", place["number"], 1, LAST_NUMBER)
+            start = start_from_dict(place["start"])._replace(paint=int(place["paint"], 16))
+            if max(start.piece_ids) >= PIECE_IDS:
+                return None
+            puzzle = Puzzle(start, place["number"])
+            puzzle.assisted = bool(place["helped"])
+            puzzle.saw_answer = bool(place["saw_answer"])
+            for action in place["actions"]:
+                puzzle.game.play(action)
+            return None if puzzle.outcome == "win" else puzzle
+    return None

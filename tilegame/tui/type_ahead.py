@@ -1,0 +1,52 @@
+"""Hands input to the app one event at a time, so that keys typed ahead act in their order.
+
+Textual would pass each key on at once, before the screen that the last one opened is there.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from textual.app import App
+from textual.events import Event
+from textual.widget import Widget
+
+_MOST_TURNS = 2_000
+"""A screen that is never at rest must not hold input up for ever."""
+
+
+class TypeAhead:
+    def __init__(self, app: App[Any], dispatch: Callable[[Event], Awaitable[None]]) -> None:
+        self._app = app
+        self._dispatch = dispatch
+        self._waiting = asyncio.Queue[Event]()
+
+    def put(self, event: Event) -> None:
+        self._waiting.put_nowait(event)
+
+    async def run(self) -> None:
+        while True:
+            event = await self._waiting.get()
+            if not self._is_at_rest():
+                await self._until_at_rest()
+            self._app.call_later(self._dispatch, event)
+            await self._until_at_rest()
+            self._waiting.task_done()
+
+    async def until_done(self) -> None:
+        await self._waiting.join()
+
+    async def _until_at_rest(self) -> None:
+        for _ in range(_MOST_TURNS):
+            # This runs once the app has finished with all its earlier messages.
+            reached = asyncio.Event()
+            self._app.call_later(reached.set)
+            await reached.wait()
+            if self._is_at_rest():
+                return
+
+    def _is_at_rest(self) -> bool:
+        if self._app.message_queue_size or not self._app.screen_stack:
+            return False
+        nodes = self._app.screen.walk_children(Widget, with_self=True)
+        return all(node.is_mounted and not node.message_queue_size for node in nodes)

@@ -1,0 +1,34 @@
+"""Works out, unseen, the accuracy of finished games that have none."""
+
+import threading
+import time
+from contextlib import suppress
+
+from ai.analysis.review import Review, new_coach
+from tilegame.errors import TilegameError
+from tilegame.storage import stats
+from tilegame.storage.write_queue import Write, WriteQueue
+
+_REST_A_MOVE = 0.002
+"""So that it never competes with a key."""
+
+
+def review_backlog(storage: WriteQueue) -> None:
+    threading.Thread(target=_review_all, args=(storage,), daemon=True).start()
+
+
+def _review_all(storage: WriteQueue) -> None:
+    for number in storage.ask(stats.unreviewed, list[int]()):
+        with suppress(TilegameError, RuntimeError):  # the game is damaged, or the window has closed
+            _review(storage, number)
+
+
+def _review(storage: WriteQueue, number: int) -> None:
+    session = storage.require(lambda games: games.load(number))
+    review = Review(session)
+    for _ in review.judge(new_coach(session)):
+        time.sleep(_REST_A_MOVE)
+    accuracy = review.accuracy
+    if accuracy is not None and not storage.is_failing:
+        write = Write("", lambda games: games.set_accuracy(number, accuracy))
+        storage.write(("accuracy", number), write)
