@@ -15,7 +15,8 @@ from ai.planner.ntuple import TABLE_SIZE
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import fold_in
 
-KIND, TABLE = "duel model", "value"
+KIND = "duel model"
+TABLE = "value"
 BEST = Skill(nodes=4_000_000, foresight=True)
 _PLAIN_DEPTHS = ((130, 2), (70, 3), (30, 4), (0, WHOLE_ROUND))
 """Above so many legal moves, this depth."""
@@ -32,14 +33,14 @@ class Result(NamedTuple):
     """None if the player has to pass."""
     value: float
     """The points that the player should gain on the opponent from here."""
-    depth: int
 
 
 class DuelAgent(Agent):
     def __init__(
         self, model: Weights | None, last_round: int, skill: Skill = BEST, source: str = ""
     ) -> None:
-        self.name, self.source = "duel", source
+        self.name = "duel"
+        self.source = source
         table = model.arrays[TABLE].copy() if model else np.zeros(TABLE_SIZE, np.float32)
         self._scratch = ScratchPool(partial(new_search, table))
         self._last_round = last_round
@@ -65,12 +66,13 @@ class DuelAgent(Agent):
         return self._skill._replace(foresight=False) if is_last else self._skill
 
     def search(self, position: Position) -> Result:
-        hands, key = (position.hand, position.opponent_hand), fold_in(self._seed, position.score)
+        hands = position.hand, position.opponent_hand
+        key = fold_in(self._seed, position.score)
         skill = self.skill_in(position)
         search = self._scratch.take()
-        action, worth, depth = best_move(position.board, *hands, position.leads, skill, search, key)
+        action, worth = best_move(position.board, *hands, position.leads, skill, search, key)
         self._scratch.give_back(search)
-        return Result(None if action == PASS else Move.from_action(action), worth, depth)
+        return Result(None if action == PASS else Move.from_action(action), worth)
 
 
 class PlainAlphaBeta(DuelAgent):
@@ -82,4 +84,7 @@ class PlainAlphaBeta(DuelAgent):
 
     def skill_in(self, position: Position) -> Skill:
         moves = len(position.legal_moves())
-        return Skill(next((d for least, d in _PLAIN_DEPTHS if moves > least), 1), plain=True)
+        for fewest_moves, depth in _PLAIN_DEPTHS:
+            if moves > fewest_moves:
+                return Skill(depth, plain=True)
+        return Skill(1, plain=True)

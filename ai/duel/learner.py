@@ -20,8 +20,10 @@ from tilegame.engine.rng import fold_in
 from tilegame.engine.rules import can_move, empty_slot, piece_in, place
 from tilegame.jit.compiler import kernel
 
-_THREADS, _ROUNDS_A_THREAD = 2, 10 * DEFAULT_ROUNDS
-_RATE, _DISCOUNT = 0.0002, 0.9
+_THREADS = 2
+_ROUNDS_A_THREAD = 10 * DEFAULT_ROUNDS
+_RATE = 0.0002
+_DISCOUNT = 0.9
 _PRACTICE = Skill(nodes=6_000, foresight=True)
 """A shallow search, since many rough rounds teach more than a few exact ones."""
 
@@ -33,18 +35,22 @@ def _self_play(
     """Note each round's first board, and its temporal-difference target."""
     board = NO_CELLS
     for number in range(len(boards)):
-        board = board if number % DEFAULT_ROUNDS else NO_CELLS
+        if number % DEFAULT_ROUNDS == 0:
+            board = NO_CELLS
         boards[number, 0], boards[number, 1] = board
         hand = other_hand = deal_hand(deal, seed, number)
-        lead, sign = 0, 1
+        lead = 0
+        sign = 1
         while can_move(board, hand) or can_move(board, other_hand):
             key = fold_in(seed, -1 - number)
-            action, _, _ = best_move(board, hand, other_hand, sign > 0, skill, search, key)
+            action, _ = best_move(board, hand, other_hand, sign > 0, skill, search, key)
             if action != PASS:
                 slot, cell = divmod(action, CELL_COUNT)
                 board, points = place(board, piece_in(hand, slot), cell)
-                hand, lead = empty_slot(hand, slot), lead + sign * points
-            hand, other_hand, sign = other_hand, hand, -sign
+                hand = empty_slot(hand, slot)
+                lead = lead + sign * points
+            hand, other_hand = other_hand, hand
+            sign = -sign
         targets[number] = lead - _DISCOUNT * value(search.evaluator, board)
 
 

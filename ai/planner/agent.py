@@ -38,18 +38,21 @@ class OneMove(NamedTuple):
 @jitable
 def safest_move(board: Bitboard, hand: int, round_number: int, data: OneMove, key: int) -> int:
     """The move whose afterstate has the least log risk, with a credit for a large piece."""
-    best_plan, least = NO_PLAN, math.inf
+    best_plan = NO_PLAN
+    least = math.inf
     for slot in range(SLOTS):
         piece = piece_in(hand, slot)
         cells = fits(board, piece)
         while any_cell(cells):
-            cell, cells = lsb(cells), clear_lsb(cells)
+            cell = lsb(cells)
+            cells = clear_lsb(cells)
             action = slot * CELL_COUNT + cell
             cost = value(data.risk, place(board, piece, cell)[0]) - RISK_OF_A_CELL * size_of(piece)
             if data.noise:
                 cost += data.noise * uniform(fold_in(key, action))
             if cost < least:
-                best_plan, least = plan_of(action), cost
+                best_plan = plan_of(action)
+                least = cost
     return best_plan
 
 
@@ -123,7 +126,9 @@ class MatchPlanner(_PlanningAgent):
         stages: tuple[BeamStage, ...] = THOROUGH,
         ambition: float = 1.0,
     ) -> None:
-        self._network, self._rounds, self._stages = network_of(model), rounds, stages
+        self._network = network_of(model)
+        self._rounds = rounds
+        self._stages = stages
         self._network.bonus_value[:] *= ambition
         super().__init__("planner", plan_for_points, source)
 

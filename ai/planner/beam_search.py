@@ -40,9 +40,17 @@ from tilegame.jit.markers import jitable
 RISK_OF_A_CELL = 0.12
 _POINTS_OF_A_CELL = 2.2
 
+_DUPLICATE = -1
+
 _NODE = np.dtype(
-    [(name, np.int64) for name in ("top", "bottom", "hand", "plan", "points")]
-    + [("cost", np.float64)]
+    [
+        ("top", np.int64),  # the board's two words
+        ("bottom", np.int64),
+        ("hand", np.int64),  # what is left of it
+        ("plan", np.int64),  # the moves that led here
+        ("points", np.int64),
+        ("cost", np.float64),
+    ]
 )
 _STAGE = np.dtype([("width", np.int64), ("prune_above", np.int64), ("enough", np.float64)])
 Nodes = NDArray[Any]
@@ -54,7 +62,7 @@ class BeamStage(NamedTuple):
     width: int
     """How many partial plans are kept after each piece."""
     prune_above: int
-    """A piece with more places than this is not tried out in the open."""
+    """A piece with more places than this skips those that lie between four others."""
     enough: float
     """A plan that ends below this log risk is played. Otherwise the next stage is tried."""
 
@@ -90,19 +98,25 @@ def new_search(
 
 @jitable
 def _between_neighbours(cells: Bitboard, step: int) -> Bitboard:
-    ahead = (cells[0] << step) & WORD, ((cells[1] << step) & WORD) | (cells[0] >> (HALF - step))
+    """The cells that have one of the set a step before them, and one a step after."""
+    top, bottom = cells
+    carried = top >> (HALF - step)
+    ahead = (top << step) & WORD, ((bottom << step) & WORD) | carried
     return intersection(ahead, shift_back(cells, step))
 
 
 @jitable
 def _candidates(board: Bitboard, piece: int, prune_above: int) -> Bitboard:
-    """Where to try a piece. If it has many places, those that touch nothing are left out."""
+    """Where to try a piece. If it has many places, those between four others are left out.
+
+    Such a place touches no tile. Rows run on into each other here, so it may touch a side wall.
+    """
     cells = fits(board, piece)
     if popcount(cells) <= prune_above:
         return cells
-    return without(
-        cells, intersection(_between_neighbours(cells, 1), _between_neighbours(cells, SIZE))
-    )
+    free_across = _between_neighbours(cells, 1)
+    free_down = _between_neighbours(cells, SIZE)
+    return without(cells, intersection(free_across, free_down))
 
 
 @jitable
@@ -115,53 +129,73 @@ def _cost(search: Search, board: Bitboard, points: int, cells_left: int) -> floa
     log_risk = value(search.network.risk, board) + RISK_OF_A_CELL * cells_left
     if not search.objective.for_points:
         return log_risk
-    # Within the hand there is always time to collect the bonus.
-    bonus_value = value(search.network.bonus_value, board) * (
-        1.0 if cells_left else search.objective.discount
-    )
+    bonus_value = value(search.network.bonus_value, board)
+    if not cells_left:  # within the hand there is always time to collect the bonus
+        bonus_value *= search.objective.discount
     expected_loss = search.objective.loss_penalty * math.exp(min(log_risk, 0.0))
     return expected_loss - points - bonus_value - _POINTS_OF_A_CELL * cells_left
 
 
 @jitable
 def _rank(beam: Nodes, size: int, cost: float, board: Bitboard, hand: int) -> int:
-    """Where a node belongs in a beam sorted by cost, or -1 if another order already led to it."""
+    """Where a node belongs in a beam sorted by cost, unless another order already led to it."""
     rank = size
     while rank > 0 and beam[rank - 1].cost >= cost:
         rank -= 1
         if (beam[rank].top, beam[rank].bottom) == board and beam[rank].hand == hand:
-            return -1
+            return _DUPLICATE
     return rank
+
+
+@jitable
+def _make_room(beam: Nodes, size: int, rank: int) -> None:
+    """Move the nodes from this rank on down by one. In a full beam, the worst drops out."""
+    for moved in range(size - 1, rank, -1):
+        beam[moved] = beam[moved - 1]
 
 
 @jitable
 def _extend(search: Search, depth: int, parents: int, width: int, prune_above: int) -> int:
     """Fill the next beam with the best one-move extensions of this one. Returns how many."""
-    beam, size, worst = search.beams[depth + 1], 0, math.inf
+    size = 0
     for index in range(parents):
         parent = search.beams[depth, index]
-        board = parent.top, parent.bottom
         for slot in range(SLOTS):
-            piece, hand = piece_in(parent.hand, slot), empty_slot(parent.hand, slot)
-            if not piece or repeats_earlier_slot(parent.hand, slot):
-                continue
-            cells, cells_left = _candidates(board, piece, prune_above), _cells_in(hand)
-            while any_cell(cells):
-                cell, cells = lsb(cells), clear_lsb(cells)
-                after, points = place(board, piece, cell)
-                cost = _cost(search, after, parent.points + points, cells_left)
-                rank = _rank(beam, size, cost, after, hand) if cost < worst else -1
-                if rank < 0:
-                    continue
-                size = min(size + 1, width)
-                for moved in range(size - 1, rank, -1):
-                    beam[moved] = beam[moved - 1]
-                node = beam[rank]
-                node.top, node.bottom = after
-                node.hand, node.points, node.cost = hand, parent.points + points, cost
-                node.plan = then(parent.plan, depth, slot * CELL_COUNT + cell)
-                if size == width:
-                    worst = beam[size - 1].cost
+            if piece_in(parent.hand, slot) and not repeats_earlier_slot(parent.hand, slot):
+                size = _try_piece(search, depth, parent, slot, size, width, prune_above)
+    return size
+
+
+@jitable
+def _try_piece(
+    search: Search, depth: int, parent: Any, slot: int, size: int, width: int, prune_above: int
+) -> int:
+    """Offer each place of one piece to the next beam. Returns that beam's new size."""
+    beam = search.beams[depth + 1]
+    board = parent.top, parent.bottom
+    piece = piece_in(parent.hand, slot)
+    hand = empty_slot(parent.hand, slot)
+    cells_left = _cells_in(hand)
+    cells = _candidates(board, piece, prune_above)
+    while any_cell(cells):
+        cell = lsb(cells)
+        cells = clear_lsb(cells)
+        after, points = place(board, piece, cell)
+        points += parent.points
+        cost = _cost(search, after, points, cells_left)
+        if size == width and cost >= beam[size - 1].cost:
+            continue
+        rank = _rank(beam, size, cost, after, hand)
+        if rank == _DUPLICATE:
+            continue
+        size = min(size + 1, width)
+        _make_room(beam, size, rank)
+        node = beam[rank]
+        node.top, node.bottom = after
+        node.hand = hand
+        node.points = points
+        node.cost = cost
+        node.plan = then(parent.plan, depth, slot * CELL_COUNT + cell)
     return size
 
 
@@ -170,7 +204,8 @@ def finish_hand(
     board: Bitboard, hand: int, search: Search, attempt: int, keep: int
 ) -> tuple[int, int]:
     """Run one stage, keeping its best few plans. Returns which beam holds them, and how many."""
-    root, stage = search.beams[0, 0], search.stages[attempt]
+    root = search.beams[0, 0]
+    stage = search.stages[attempt]
     root.top, root.bottom = board
     root.hand = hand
     pieces = pieces_left(hand)
@@ -184,15 +219,17 @@ def finish_hand(
 @kernel
 def search_hand(board: Bitboard, hand: int, search: Search) -> int:
     """The plan of least cost. It places the whole hand whenever that can be done."""
-    best_plan, best_cost = NO_PLAN, math.inf
+    best_plan = NO_PLAN
+    best_cost = math.inf
     for attempt in range(len(search.stages)):
         depth, plans = finish_hand(board, hand, search, attempt, 1)
+        if not plans:
+            continue
         end = search.beams[depth, 0]
-        if plans and end.cost < best_cost:
-            best_plan, best_cost = end.plan, end.cost
-        if (
-            plans
-            and value(search.network.risk, (end.top, end.bottom)) < search.stages[attempt].enough
-        ):
+        if end.cost < best_cost:
+            best_plan = end.plan
+            best_cost = end.cost
+        log_risk = value(search.network.risk, (end.top, end.bottom))
+        if log_risk < search.stages[attempt].enough:
             break
     return best_plan if best_plan else max_score_plan(board, hand)

@@ -47,6 +47,11 @@ def danger(board: Bitboard, workspace: DangerWorkspace) -> float:
             for second in range(1, PIECE_IDS):
                 if workspace.unplaced[first, second]:
                     _strike_completions(after, first, second, workspace.unplaced)
+    return _chance_of_unplaced(workspace)
+
+
+@jitable
+def _chance_of_unplaced(workspace: DangerWorkspace) -> float:
     total = 0.0
     for first in range(1, PIECE_IDS):
         for second in range(1, PIECE_IDS):
@@ -77,7 +82,8 @@ def _fit_together(board: Bitboard, first: int, second: int, third: int) -> bool:
     firsts = fits(board, first)
     while any_cell(firsts):
         with_first = union(board, covered(first, lsb(firsts)))
-        firsts, seconds = clear_lsb(firsts), fits(with_first, second)
+        firsts = clear_lsb(firsts)
+        seconds = fits(with_first, second)
         while any_cell(seconds):
             if any_cell(fits(union(with_first, covered(second, lsb(seconds))), third)):
                 return True
@@ -95,7 +101,8 @@ def _strike_completions(
         cells = clear_lsb(cells)
         thirds = unplaced[first, second]
         while thirds:
-            third, thirds = lowest_bit(thirds), thirds & (thirds - 1)
+            third = lowest_bit(thirds)
+            thirds = thirds & (thirds - 1)
             if any_cell(fits(after, third)):
                 _strike(unplaced, first, second, third)
                 _strike(unplaced, first, third, second)

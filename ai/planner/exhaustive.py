@@ -21,7 +21,8 @@ def _next_action(board: Bitboard, hand: int, previous: int) -> int:
     for slot in range(max(previous, 0) // CELL_COUNT, SLOTS):
         cells = fits(board, piece_in(hand, slot))
         while any_cell(cells):
-            action, cells = slot * CELL_COUNT + lsb(cells), clear_lsb(cells)
+            action = slot * CELL_COUNT + lsb(cells)
+            cells = clear_lsb(cells)
             if action > previous:
                 return action
     return _NONE

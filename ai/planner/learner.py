@@ -21,7 +21,8 @@ from tilegame.engine.deal import DEALS, Deal, piece_chances
 from tilegame.engine.pieces import PIECES
 from tilegame.modes.match import DEFAULT_ROUNDS
 
-_BOARDS_A_STEP, _ROUNDS_A_STEP = 4_000, 1_000
+_BOARDS_A_STEP = 4_000
+_ROUNDS_A_STEP = 1_000
 _BONUS_RATE = 0.0003
 _RISK_DISCOUNT = 0.9
 _PRACTICE = (BeamStage(6, 6, 0.0), BeamStage(32, CELL_COUNT, math.inf))

@@ -24,7 +24,9 @@ STORED_NAMES = "risk", "promise"
 
 _SQUARE3, _H5, _V5 = (piece_named(name).id for name in ("square3", "h5", "v5"))
 _WINDOWS_ACROSS = SIZE - 2
-_WINDOW_STATES, _LINE_STATES, _COUNT_STATES = 1 << 9, 1 << SIZE, CELL_COUNT + 1
+_WINDOW_STATES = 1 << 9
+_LINE_STATES = 1 << SIZE
+_COUNT_STATES = CELL_COUNT + 1
 
 # Where each kind of feature starts in the table.
 _ROWS = _WINDOWS_ACROSS**2 * _WINDOW_STATES

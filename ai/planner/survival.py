@@ -17,7 +17,8 @@ from tilegame.jit.markers import jitable
 STAGES = (BeamStage(2, 6, -6.3), BeamStage(16, 20, -5.0), BeamStage(128, CELL_COUNT, math.inf))
 
 # The chance of losing after the next hand falls far faster than the network's risk does.
-_STEEPNESS, _OFFSET = 2.2, -1.0
+_STEEPNESS = 2.2
+_OFFSET = -1.0
 
 
 class Survival(NamedTuple):
@@ -33,7 +34,8 @@ def _chance_of_losing_later(log_risk: float) -> float:
 @jitable
 def safest_plan(board: Bitboard, hand: int, round_number: int, survival: Survival, key: int) -> int:
     search = survival.search
-    best_plan, least_chance = NO_PLAN, math.inf
+    best_plan = NO_PLAN
+    least_chance = math.inf
     for attempt in range(len(search.stages)):
         stage = search.stages[attempt]
         depth, plans = finish_hand(board, hand, search, attempt, stage.width)
@@ -44,7 +46,8 @@ def safest_plan(board: Bitboard, hand: int, round_number: int, survival: Surviva
                 break
             chance = later + danger((end.top, end.bottom), survival.workspace)
             if chance < least_chance:
-                best_plan, least_chance = end.plan, chance
+                best_plan = end.plan
+                least_chance = chance
         if least_chance < _chance_of_losing_later(stage.enough):
             break
     return best_plan if best_plan else max_score_plan(board, hand)

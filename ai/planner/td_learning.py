@@ -25,7 +25,8 @@ from tilegame.engine.rules import apply_action, fits, piece_in, place, size_of
 from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
-RISK_RATE, EPSILON = 0.003, 0.03
+RISK_RATE = 0.003
+EPSILON = 0.03
 _LEAST_RISK = 1e-30
 _USUAL_BONUS = 13.0
 """A round's line bonus, roughly. Taking it off keeps its values near 0, where the table starts."""
@@ -33,14 +34,16 @@ _USUAL_BONUS = 13.0
 
 @jitable
 def _safest_placement(risk: Floats, board: Bitboard, piece: int) -> tuple[Bitboard, float]:
-    best, least = board, math.inf
+    best = board
+    least = math.inf
     cells = fits(board, piece)
     while any_cell(cells):
         after, _ = place(board, piece, lsb(cells))
         cells = clear_lsb(cells)
         log_risk = value(risk, after)
         if log_risk < least:
-            best, least = after, log_risk
+            best = after
+            least = log_risk
     return best, least
 
 
@@ -64,7 +67,9 @@ def learn_risk(
     """
     squared_error = 0.0
     for turn in range(1, boards + 1):
-        dealt, expected, following = piece_in(deal_hand(deal, seed, turn), 0), 0.0, board
+        dealt = piece_in(deal_hand(deal, seed, turn), 0)
+        expected = 0.0
+        following = board
         for piece in range(1, PIECE_IDS):
             after, log_risk = _safest_placement(risk, board, piece)
             stuck = log_risk == math.inf
@@ -74,11 +79,11 @@ def learn_risk(
         squared_error += learn(risk, board, math.log(max(expected, _LEAST_RISK)), rate) ** 2
 
         # Without random moves, a good player would stop seeing the boards it most needs to know.
-        cells, key = fits(board, dealt), fold_in(seed, boards + turn)
+        cells = fits(board, dealt)
+        key = fold_in(seed, boards + turn)
         if any_cell(cells) and uniform(key) < epsilon:
-            following, _ = place(
-                board, dealt, nth_cell(cells, randint(fold_in(key, 0), popcount(cells)))
-            )
+            any_place = nth_cell(cells, randint(fold_in(key, 0), popcount(cells)))
+            following, _ = place(board, dealt, any_place)
         board = following
     return board, squared_error / max(1, boards)
 
@@ -90,7 +95,9 @@ def learn_bonus_value(
     """Play whole hands for points, and learn by temporal differences what a board will bring."""
     bonus_value = search.network.bonus_value
     for round_number in range(1, rounds + 1):
-        after, hand, bonus = board, deal_hand(deal, seed, round_number), 0
+        after = board
+        hand = deal_hand(deal, seed, round_number)
+        bonus = 0
         plan = search_hand(board, hand, search)
         while plan:
             action, plan = split(plan)
