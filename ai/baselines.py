@@ -33,7 +33,7 @@ def random_move(board: Bitboard, hand: int, key: int) -> int:
     if total == 0:
         return NO_PLAN
     pick = randint(key, total)
-    slot = (pick >= before_second) + (pick >= before_third)
+    slot = (pick >= before_second) + (pick >= before_third)  # an `if` would be mispredicted
     pick -= (0, before_second, before_third)[slot]
     return plan_of(slot * CELL_COUNT + nth_cell((first, second, third)[slot], pick))
 
@@ -60,15 +60,18 @@ def _worth(board: Bitboard, piece: int, cell: int, kind: int) -> float:
 
 @jitable
 def _first_best_move(board: Bitboard, hand: int, kind: int) -> int:
-    best_plan, best_worth = NO_PLAN, -1e9
+    best_plan = NO_PLAN
+    best_worth = -1e9
     for slot in range(SLOTS):
         piece = piece_in(hand, slot)
         cells = fits(board, piece)
         while any_cell(cells):
-            cell, cells = lsb(cells), clear_lsb(cells)
+            cell = lsb(cells)
+            cells = clear_lsb(cells)
             worth = _worth(board, piece, cell, kind)
             if worth > best_worth:
-                best_plan, best_worth = plan_of(slot * CELL_COUNT + cell), worth
+                best_plan = plan_of(slot * CELL_COUNT + cell)
+                best_worth = worth
     return best_plan
 
 

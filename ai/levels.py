@@ -38,7 +38,8 @@ class Level(NamedTuple):
         from ai.planner.agent import MatchPlanner, NTupleAgent
         from ai.planner.beam_search import THOROUGH, BeamStage
 
-        tables, (noise, width, ambition) = ntuple.load_model(model), self.match
+        tables = ntuple.load_model(model)
+        noise, width, ambition = self.match
         if noise:
             return NTupleAgent(tables, noise=noise)
         stages = (BeamStage(width, CELL_COUNT, math.inf),) if width else THOROUGH
@@ -64,10 +65,31 @@ RATINGS = {
     "match": dict(zip(LEVELS, (800, 1060, 1354, 1614, 1873, 2107, 2336, 2567), strict=True)),
     "duel": dict(zip(LEVELS, (800, 1047, 1233, 1422, 1636, 1795, 2035, 2208), strict=True)),
 }
-"""From the round robins in docs/opponents.md."""
+"""These and the next are what `benchmarks/ratings.py` measures."""
 OTHER_RATINGS = {
-    "match": {"afterstate": 0, "dqn": 0},
-    "duel": {"afterstate": 0, "dqn": 0},
+    "match": {
+        "afterstate": 1,
+        "dqn": 1,
+        "random": 176,
+        "first-fit": 736,
+        "greedy": 963,
+        "tidiness": 1148,
+        "heuristic": 1267,
+        "n-tuple": 1374,
+        "planner": 2567,
+    },
+    "duel": {
+        "afterstate": 1,
+        "dqn": 1,
+        "random": 196,
+        "first-fit": 455,
+        "planner": 512,
+        "heuristic": 841,
+        "n-tuple": 961,
+        "tidiness": 1015,
+        "greedy": 1258,
+        "alpha-beta": 1841,
+    },
 }
 """Of the other opponents that the menu offers, each measured against the levels near it."""
 

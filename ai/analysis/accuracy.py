@@ -2,9 +2,12 @@
 
 import math
 
-MOST_LOSS = 2.0
-"""No one move counts for more, so that a game is not judged by its last mistake alone."""
-_STEEPNESS = {"risk": 3.5, "points": 2.0, "lead": 3.0}
+MOST_LOSS = {"risk": 2.0, "points": 0.5, "lead": 2.0}
+"""No one move counts for more, so that a game is not judged by its last mistake alone.
+
+In a match, how often a player slips tells the upper levels apart better than by how much.
+"""
+_STEEPNESS = {"risk": 3.5, "points": 5.0, "lead": 3.0}
 
 TYPICAL: dict[str, dict[str, float]] = {
     "risk": {"random": 20},

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ai.analysis.duel_reasons import why_good_in_duel, why_worse_in_duel
 from ai.analysis.reasons import Reason, why_good, why_worse
-from ai.analysis.risk import chance, load_model, risk_search
+from ai.analysis.risk import chance, load_model, risk_search, table_for
 from ai.analysis.verdict import FATAL_LOSS, POINTS_A_LOSS, Advice, Verdict, risk_cost
 from ai.core.plan import moves_of
 from ai.core.weights import shipped_model
@@ -91,7 +91,7 @@ class SoloCoach(_HandCoach):
     _fallback = "leaves a riskier board once the hand is played"
 
     def __init__(self, deal: Deal, model: Path | None = None) -> None:
-        table = load_model(model or shipped_model("coach")).arrays[deal].copy()
+        table = table_for(deal, load_model(model or shipped_model("coach")))
         self._search = risk_search(table, _STAGES)
 
     def advise(self, position: Position) -> Advice:
@@ -147,7 +147,7 @@ class DuelCoach:
         self._search = lru_cache(maxsize=4)(agent.search)
 
     def advise(self, position: Position) -> Advice:
-        move, value, _ = self._search(position)
+        move, value = self._search(position)
         return Advice([move] if move else [], True, -value / POINTS_A_LOSS)
 
     def explain(self, position: Position, plan: Sequence[Move]) -> Reason:

@@ -36,15 +36,19 @@ from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 from tilegame.modes.puzzle import HARDEST_FROM, LAST_NUMBER
 
-_LEAST_FILLED, _MOST_FILLED, _HANDS_A_BOARD = 36, 66, 24
+_LEAST_FILLED = 36
+_MOST_FILLED = 66
+_HANDS_A_BOARD = 24
 
 
 def puzzle(number: int) -> Position:
     check_whole("`number`", number, 1, LAST_NUMBER)
-    level, paint = min(number, HARDEST_FROM), np.zeros(CELL_COUNT, np.uint8)
+    level = min(number, HARDEST_FROM)
     # Dead ends for every ten solutions: from 20, and 5% more with each number.
     least = 20 * 105 ** (level - 1) // 100 ** (level - 1)
-    most, most_ways = least * (110 if level < HARDEST_FROM else 1_000) // 100, 6 - level // 25
+    most = least * 11 // 10 if level < HARDEST_FROM else least * 10
+    most_ways = 6 - level // 25
+    paint = np.zeros(CELL_COUNT, np.uint8)
     seed = fold_in(fold_in(number, PUZZLE), 0)
     board, hand = _find(seed, most_ways, least, most, number > 2, paint)
     return Position(board, hand, paint=int.from_bytes(paint.tobytes(), "little"))
@@ -58,13 +62,17 @@ def _count_ways(board: Bitboard, hand: int, most_ways: int) -> tuple[int, int, i
     """
     ways = plain_ways = dead_ends = 0
     for first in range(SLOTS):
-        cells, rest = fits(board, piece_in(hand, first)), empty_slot(hand, first)
+        cells = fits(board, piece_in(hand, first))
+        rest = empty_slot(hand, first)
         while any_cell(cells) and not repeats_earlier_slot(hand, first):
-            cell, cells = lsb(cells), clear_lsb(cells)
+            cell = lsb(cells)
+            cells = clear_lsb(cells)
             after, points = place(board, piece_in(hand, first), cell)
             found, plain, ends = _count_last_two(after, rest)
-            ways, dead_ends = ways + found, dead_ends + max(ends, found == 0)
-            plain_ways += plain if points == size_of(piece_in(hand, first)) else 0
+            ways += found
+            dead_ends += ends if found else max(ends, 1)
+            if points == size_of(piece_in(hand, first)):
+                plain_ways += plain
             if ways > most_ways:
                 return ways, plain_ways, dead_ends
     return ways, plain_ways, dead_ends
@@ -74,15 +82,20 @@ def _count_ways(board: Bitboard, hand: int, most_ways: int) -> tuple[int, int, i
 def _count_last_two(board: Bitboard, hand: int) -> tuple[int, int, int]:
     ways = plain_ways = dead_ends = 0
     for slot in range(SLOTS):
-        piece, rest = piece_in(hand, slot), empty_slot(hand, slot)
+        piece = piece_in(hand, slot)
+        rest = empty_slot(hand, slot)
         last = piece_in(rest, 0) | piece_in(rest, 1) | piece_in(rest, 2)
         cells = fits(board, piece)
         while any_cell(cells) and not repeats_earlier_slot(hand, slot):
-            cell, cells = lsb(cells), clear_lsb(cells)
+            cell = lsb(cells)
+            cells = clear_lsb(cells)
             after, points = place(board, piece, cell)
             places = popcount(fits(after, last))
-            ways, dead_ends = ways + places, dead_ends + (places == 0)
-            plain_ways += places if points == size_of(piece) else 0
+            ways += places
+            if not places:
+                dead_ends += 1
+            if points == size_of(piece):
+                plain_ways += places
     return ways, plain_ways, dead_ends
 
 
@@ -92,18 +105,18 @@ def _play_round(board: Bitboard, key: int, paint: NDArray[np.uint8]) -> Bitboard
     hand = deal_hand(0, key, 0)
     while hand:
         key = fold_in(key, -1)
-        plan = (
-            heuristic_move(board, hand)
-            if randint(key, 6)
-            else random_move(board, hand, fold_in(key, 1))
-        )
+        if randint(key, 6):
+            plan = heuristic_move(board, hand)
+        else:
+            plan = random_move(board, hand, fold_in(key, 1))
         if not plan:
             return NO_CELLS
         action = split(plan)[0]
         piece = piece_in(hand, action // CELL_COUNT)
         cells = covered(piece, action % CELL_COUNT)
         while any_cell(cells):
-            paint[lsb(cells)], cells = piece, clear_lsb(cells)
+            paint[lsb(cells)] = piece
+            cells = clear_lsb(cells)
         board, hand, _ = apply_action(board, hand, action)
     return board
 
@@ -116,9 +129,9 @@ def _find(
     while True:
         key = fold_in(key, -2)
         board = _play_round(board, key, paint)
-        for attempt in range(
-            _HANDS_A_BOARD if _LEAST_FILLED <= popcount(board) <= _MOST_FILLED else 0
-        ):
+        if not _LEAST_FILLED <= popcount(board) <= _MOST_FILLED:
+            continue
+        for attempt in range(_HANDS_A_BOARD):
             hand = deal_hand(0, key, 1 + attempt)
             ways, plain_ways, dead_ends = _count_ways(board, hand, most_ways)
             in_band = 0 < ways <= most_ways and least * ways <= 10 * dead_ends <= most * ways

@@ -181,8 +181,7 @@ def _merits(before: Position, plan: Sequence[Move], playout: Playout) -> Iterato
     for piece in coming + _BIG:
         spoilers = sum(not has_room(other, piece) for other in others)
         if has_room(board, piece) and 4 * spoilers >= len(others):
-            text = f"keeps room for {_article(piece, playout)} {piece.plain_name}"
-            yield Reason("keeps room", text, room(board, piece))
+            yield _keeps_room(piece, playout)
 
     for name, line in LINES.items():
         filled = popcount(intersection(board, line))
@@ -199,6 +198,15 @@ def _merits(before: Position, plan: Sequence[Move], playout: Playout) -> Iterato
             yield Reason(
                 "keeps open", f"{text}; elsewhere it would leave about {usual}", room(board, piece)
             )
+
+    for piece in coming + _BIG:
+        if has_room(board, piece) and not all(has_room(other, piece) for other in others):
+            yield _keeps_room(piece, playout)
+
+
+def _keeps_room(piece: Piece, playout: Playout) -> Reason:
+    text = f"keeps room for {_article(piece, playout)} {piece.plain_name}"
+    return Reason("keeps room", text, room(playout.after.board, piece))
 
 
 def _article(piece: Piece, playout: Playout) -> str:

@@ -42,7 +42,7 @@ class Tally:
     def add(self, index: int, verdict: Verdict) -> None:
         self.grades[verdict.grade] += 1
         if not verdict.forced:  # a move in a hand that was already lost does not count
-            self._total_loss += min(verdict.loss, MOST_LOSS)
+            self._total_loss += min(verdict.loss, MOST_LOSS[self._measure])
             self._choices += 1
         if verdict.is_error:
             self.errors.append((index, verdict))

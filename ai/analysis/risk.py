@@ -15,7 +15,7 @@ from ai.core.weights import Floats, Weights, check_arrays, load_weights
 from ai.planner.beam_search import BeamStage, Objective, Search, new_search, search_hand
 from ai.planner.ntuple import TABLE_SIZE, NTupleNetwork, learn, value
 from tilegame.engine.bitboard import NO_CELLS, Bitboard
-from tilegame.engine.deal import DEALS, deal_hand
+from tilegame.engine.deal import DEALS, Deal, deal_hand
 from tilegame.engine.rng import fold_in, uniform
 from tilegame.engine.rules import apply_action
 from tilegame.jit.compiler import kernel
@@ -29,8 +29,14 @@ _ROUNDS_A_PLAYER = 25
 
 def load_model(path: Path) -> Weights:
     model = load_weights(path, KIND)
-    check_arrays(path, model.arrays, dict.fromkeys(DEALS, (TABLE_SIZE,)))
+    deals = [deal for deal in DEALS if deal == "classic" or deal in model.arrays]
+    check_arrays(path, model.arrays, dict.fromkeys(deals, (TABLE_SIZE,)))
     return model
+
+
+def table_for(deal: Deal, model: Weights) -> Floats:
+    """A deal that is newer than the model gets the classic table."""
+    return model.arrays.get(deal, model.arrays["classic"]).copy()
 
 
 def risk_search(table: Floats, stages: tuple[BeamStage, ...]) -> Search:
@@ -49,7 +55,8 @@ def share_lost(board: Bitboard, deal: int, seed: int, rollouts: int) -> float:
     """The risk itself, measured."""
     lost = 0
     for rollout in range(rollouts):
-        now, hand = board, 0
+        now = board
+        hand = 0
         for number in range(HORIZON):
             hand = deal_hand(deal, seed, rollout * HORIZON + number)
             plan = heuristic_move(now, hand)
@@ -82,11 +89,15 @@ def _play_hand(board: Bitboard, hand: int, search: Search, slips: float, key: in
 @kernel
 def learn_from_rollouts(search: Search, deal: int, seed: int, boards: int, rate: float) -> float:
     """Returns the mean log loss."""
-    table, board, log_loss = search.network.risk, NO_CELLS, 0.0
+    table = search.network.risk
+    board = NO_CELLS
+    log_loss = 0.0
     for number in range(boards):
-        key, slips = fold_in(seed, number), uniform(fold_in(seed, -1 - number // _ROUNDS_A_PLAYER))
+        key = fold_in(seed, number)
+        slips = uniform(fold_in(seed, -1 - number // _ROUNDS_A_PLAYER))
         board = _play_hand(board, deal_hand(deal, key, 0), search, 0.5 * slips, fold_in(key, -1))
-        probit, lost = value(table, board), share_lost(board, deal, fold_in(key, -2), _ROLLOUTS)
+        probit = value(table, board)
+        lost = share_lost(board, deal, fold_in(key, -2), _ROLLOUTS)
         risk = chance(probit)
         log_loss -= lost * math.log(risk + 1e-9) + (1 - lost) * math.log(1 - risk + 1e-9)
         # Dividing by the outcome's spread lets a small risk be learned as sharply as a large one.

@@ -16,7 +16,8 @@ from ai.training.settings import Settings
 from ai.training.table_learner import TableLearner
 from tilegame.engine.deal import DEALS
 
-_BOARDS_A_STEP, _RATE = 250, 0.0015
+_BOARDS_A_STEP = 250
+_RATE = 0.0015
 _PRACTICE = (BeamStage(6, 20, math.inf),)
 
 

@@ -56,7 +56,8 @@ def train_run(plan: RunPlan, run: Run, on_check: OnCheck = lambda _: None) -> Tr
         in_data_folder = folder.path.resolve().parent == runs.runs_folder().resolve()
         if plan.method.agent == "dqn" and in_data_folder and not runs.was_placed(folder.path):
             runs.use_as_dqn(folder.path)
-    steps, seconds = progress.steps, progress.seconds
+    steps = progress.steps
+    seconds = progress.seconds
     return TrainResult(folder.path, folder.model, steps, seconds, progress.checks, plan)
 
 

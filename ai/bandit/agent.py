@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 
 from ai.agent import Agent, ArmReport, BanditReport, Explanation
 from ai.bandit.custom_policy import CustomPolicy
-from ai.bandit.policies import GREEDY, POLICY_NAMES, Policy, arm_index, mean_reward, pick_arm
+from ai.bandit.policies import (
+    GREEDY,
+    POLICY_NAMES,
+    Policy,
+    arm_index,
+    arm_key,
+    mean_reward,
+    pick_arm,
+)
 from ai.core.rollout import Batch, BulkAgent, Games
 from ai.core.weights import Floats
 from ai.planner.ntuple import shipped_network, value
@@ -23,7 +31,9 @@ from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
 _REWARD_SCALE = 0.12
-_STUCK = -1
+_NO_ARM = -1
+_BOARD_FIELDS = slice(2, 4)
+"""Of a game in a rollout. Reading them by name would be slower."""
 _WHY_EXPLORE = {
     "greedy": "it has not had all its first pulls",
     "epsilon-greedy": "this is one of its random pulls",
@@ -56,7 +66,8 @@ def _reward_arm(bandit: _Bandit, arm: int, start: Bitboard, end: Bitboard, lost:
 
 @kernel
 def _pick(bandit: _Bandit, seed: int, round_number: int) -> int:
-    log_pulls, key = math.log(max(1.0, sum(bandit.pulls))), fold_in(seed, round_number)
+    log_pulls = math.log(max(1.0, sum(bandit.pulls)))
+    key = fold_in(seed, round_number)
     return pick_arm(bandit.policy, bandit.pulls, bandit.rewards, log_pulls, key)
 
 
@@ -69,12 +80,13 @@ def _arm_seed(seed: int, arm: int) -> int:
 def _between_rounds(bandit: _Bandit, games: Games, deal: int, arm: int, start: Bitboard) -> int:
     """Reward the arm, if any, that has just played a round of the one game, and pick the next."""
     game = games[0]
-    board, seed = (game.top, game.bottom), agent_seed(game.seed)
+    board = game.top, game.bottom
+    seed = agent_seed(game.seed)
     lost = game.lost != 0 or not can_move(board, deal_hand(deal, game.seed, game.rounds + 1))
-    if arm != _STUCK:
+    if arm != _NO_ARM:
         _reward_arm(bandit, arm, start, board, lost)
     if lost:
-        return _STUCK
+        return _NO_ARM
     arm = _pick(bandit, seed, game.rounds + 1)
     game.agent_seed = _arm_seed(seed, arm)
     return arm
@@ -140,7 +152,7 @@ class BanditAgent(BulkAgent):
         if not budget:  # a call that only compiles
             for player in self._bulk_arms:
                 player.rollout(batch, 0)
-            _between_rounds(self._bandit, batch.games[:1].copy(), batch.deal, _STUCK, NO_CELLS)
+            _between_rounds(self._bandit, batch.games[:1].copy(), batch.deal, _NO_ARM, NO_CELLS)
         played = 0
         for index in np.flatnonzero(batch.games["lost"] == 0).tolist():
             if played < budget:
@@ -149,11 +161,14 @@ class BanditAgent(BulkAgent):
         return played
 
     def _roll_out_game(self, batch: Batch, budget: int) -> int:
-        games, arms, bandit = batch.games, self._bulk_arms, self._bandit
-        arm = _between_rounds(bandit, games, batch.deal, _STUCK, NO_CELLS)
+        games = batch.games
+        arms = self._bulk_arms
+        bandit = self._bandit
+        arm = _between_rounds(bandit, games, batch.deal, _NO_ARM, NO_CELLS)
         for played in range(budget):
-            start = games.item(0)[2:4]
-            if not arms[arm].rollout(batch, 1):  # when stuck, any arm can note the loss
+            start = games.item(0)[_BOARD_FIELDS]
+            player = arms[0 if arm == _NO_ARM else arm]  # when stuck, any arm can note the loss
+            if not player.rollout(batch, 1):
                 return played
             arm = _between_rounds(bandit, games, batch.deal, arm, start)
         return budget
@@ -167,7 +182,9 @@ class BanditAgent(BulkAgent):
         arms = []
         for number, name in enumerate(self._arm_names()):
             mean = mean_reward(pulls[number], rewards[number])
-            index = arm_index(policy, pulls[number], rewards[number], log_pulls, key ^ number << 32)
+            index = arm_index(
+                policy, pulls[number], rewards[number], log_pulls, arm_key(key, number)
+            )
             arms.append(ArmReport(name, int(pulls[number]), mean, index - mean))
         return Explanation(bandit=BanditReport(arms, self._arm, *self._why()))
 

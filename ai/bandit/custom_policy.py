@@ -8,7 +8,8 @@ from ai.core.user_code import UserCodeError, blamed_on, load_object
 
 class CustomPolicy:
     def __init__(self, name: str) -> None:
-        self.name, self._class = name, load_object("policy", name)
+        self.name = name
+        self._class = load_object("policy", name)
         self.begin(0)
 
     def begin(self, seed: int) -> None:

@@ -79,17 +79,27 @@ def arm_index(
 
 
 @jitable
+def arm_key(key: int, arm: int) -> int:
+    """Each arm's own random number for one pull."""
+    return key ^ (arm << 32)
+
+
+@jitable
 def pick_arm(policy: Policy, pulls: ByArm, rewards: ByArm, log_all_pulls: float, key: int) -> int:
     """The arm of highest index, with ties broken at random; or, with chance ε, any arm."""
-    best, most, ties = 0, -math.inf, 0
+    best = 0
+    most = -math.inf
+    ties = 0
     for arm in range(len(pulls)):
-        index = arm_index(policy, pulls[arm], rewards[arm], log_all_pulls, key ^ (arm << 32))
+        index = arm_index(policy, pulls[arm], rewards[arm], log_all_pulls, arm_key(key, arm))
         if index == most:
             ties += 1
             if randint(fold_in(key, arm), ties) == 0:
                 best = arm
         elif index > most:
-            best, most, ties = arm, index, 1
+            best = arm
+            most = index
+            ties = 1
     if policy.kind == EPSILON_GREEDY and most < math.inf and uniform(key) < policy.epsilon:
         return randint(fold_in(key, len(pulls)), len(pulls))
     return best

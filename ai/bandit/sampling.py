@@ -27,7 +27,9 @@ def _gamma(shape: float, normal: float, key: int) -> float:
     mode = shape - 1 / 3
     while True:
         key = fold_in(key, -2)
-        root, chance, square = 1 + normal / math.sqrt(9 * mode), 1 - uniform(key), normal * normal
+        root = 1 + normal / math.sqrt(9 * mode)
+        chance = 1 - uniform(key)
+        square = normal * normal
         cube = root * root * root
         if root > 0 and (
             chance < 1 - 0.0331 * square * square

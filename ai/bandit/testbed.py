@@ -1,7 +1,7 @@
 """The testbed: a policy against Bernoulli or Gaussian arms, many times over."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -36,7 +36,9 @@ class Outcome:
 
 @jitable
 def _payout(mean: float, sigma: float, key: int) -> float:
-    return mean + sigma * normal_pair(key)[0] if sigma else 1.0 * (uniform(key) < mean)
+    if sigma:
+        return mean + sigma * normal_pair(key)[0]
+    return 1.0 if uniform(key) < mean else 0.0
 
 
 @kernel
@@ -50,9 +52,12 @@ def _play_block(
     curves: Numbers,
 ) -> None:
     """Runs advance side by side: they are independent, so the processor can overlap them."""
-    best_rate, regret, point = max(rates), 0.0, 0
+    best_rate = max(rates)
+    regret = 0.0
+    point = 0
     for step in range(steps[-1]):
-        log_all_pulls, best_picks = math.log(max(step, 1)), 0
+        log_all_pulls = math.log(max(step, 1))
+        best_picks = 0
         for run in range(len(seeds)):
             key = fold_in(seeds[run], 2 * step)
             arm = np.uint64(pick_arm(policy, pulls[run], rewards[run], log_all_pulls, key))
@@ -63,7 +68,8 @@ def _play_block(
             regret += best_rate - rates[arm]
             best_picks += rates[arm] == best_rate
         if step + 1 == steps[point]:
-            curves[0, point], curves[1, point] = regret, best_picks
+            curves[0, point] = regret
+            curves[1, point] = best_picks
             point += 1
 
 
@@ -76,7 +82,9 @@ def _play_custom(
     curves: Numbers,
 ) -> list[int]:
     """One run in plain Python, with the luck that a built-in policy gets. Returns the pulls."""
-    pulls, rewards, picks = [0] * len(rates), [0.0] * len(rates), []
+    pulls = [0] * len(rates)
+    rewards = [0.0] * len(rates)
+    picks = []
     policy.begin(fold_in(seed, -1))
     for step in range(steps[-1]):
         arm = policy.choose(pulls, rewards)
@@ -117,12 +125,17 @@ def run_testbed(
             _play_block(rule, rates, seeds, sampled, pulls, rewards, curves)
         return curves, (pulls * (rates.max() - rates)).sum(axis=1)
 
-    totals, squared_regret = np.zeros((2, len(sampled))), 0.0
+    totals = np.zeros((2, len(sampled)))
+    squared_regret = 0.0
     blocks = iter(range(0, runs, block))
     with ThreadPoolExecutor(threads) as pool:
         # A few blocks at a time, which keeps memory flat and lets Ctrl+C through.
         while some := list(islice(blocks, 4 * threads)):
-            for curves, final_regrets in (map if block == 1 else pool.map)(play, some):
+            if isinstance(policy, CustomPolicy):
+                results: Iterator[tuple[Numbers, Numbers]] = map(play, some)
+            else:
+                results = pool.map(play, some)
+            for curves, final_regrets in results:
                 totals += curves
                 squared_regret += float(final_regrets @ final_regrets)
             on_runs(min(runs, some[-1] + block))

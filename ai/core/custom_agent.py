@@ -57,7 +57,8 @@ class CustomAgent(Agent):
     def choose(self, position: Position) -> Move:
         when = f"in round {position.round}"
         with self._guard(when):
-            answer, move = self._inner.choose(position), None
+            answer = self._inner.choose(position)
+            move = None
         try:
             move = as_move(answer)
             position.after(move)

@@ -91,11 +91,11 @@ class Afterstates(NamedTuple):
 
 def afterstates(positions: Position | Iterable[Position]) -> Afterstates:
     """Every legal move of the positions, and the board that it leaves."""
-    batch = (
-        positions
-        if isinstance(positions, Iterable) and type(positions) is not Position
-        else [positions]
-    )
+    batch: Iterable[object]
+    if isinstance(positions, Position) or not isinstance(positions, Iterable):
+        batch = [positions]
+    else:
+        batch = positions
     packed = np.array([(*p.board, p.hand) for p in map(_checked, batch)], np.int64).reshape(-1, 3)
     count = _count_moves(packed)
     actions, points, origins = np.empty((3, count), np.int64)
@@ -122,8 +122,10 @@ def _list_afterstates(packed: Integers, found: Afterstates) -> None:
             piece = piece_in(packed[origin, 2], slot)
             cells = fits(board, piece)
             while any_cell(cells):
-                cell, cells = lsb(cells), clear_lsb(cells)
+                cell = lsb(cells)
+                cells = clear_lsb(cells)
                 after, found.points[entry] = place(board, piece, cell)
-                found.actions[entry], found.origins[entry] = slot * CELL_COUNT + cell, origin
+                found.actions[entry] = slot * CELL_COUNT + cell
+                found.origins[entry] = origin
                 write_cells(found.boards[entry], 0, after)
                 entry += 1

@@ -26,9 +26,11 @@ def split(plan: int) -> tuple[int, int]:
 
 
 def actions_of(plan: int) -> list[int]:
-    return [
-        action - 1 for action in (plan & _MASK, plan >> _BITS & _MASK, plan >> 2 * _BITS) if action
-    ]
+    actions = []
+    while plan:
+        action, plan = split(plan)
+        actions.append(action)
+    return actions
 
 
 def moves_of(plan: int) -> list[Move]:

@@ -87,7 +87,10 @@ def rollout_kernel(policy: PolicyFn) -> Callable[[Batch, Any, int], int]:
                 played += 1
                 game.rounds += 1
                 dealt = deal_hand(batch.deal, game.seed, game.rounds)
-                hand, plan, done, moves = dealt, NO_PLAN, NO_PLAN, 0
+                hand = dealt
+                plan = NO_PLAN
+                done = NO_PLAN
+                moves = 0
                 while hand:
                     if not plan:
                         # Every move scores, so the score tells a game's moves apart.
@@ -99,11 +102,13 @@ def rollout_kernel(policy: PolicyFn) -> Callable[[Batch, Any, int], int]:
                     action, plan = split(plan)
                     batch.placements[piece_in(hand, action // CELL_COUNT), action % CELL_COUNT] += 1
                     board, hand, points = apply_action(board, hand, action)
-                    done, moves = then(done, moves, action), moves + 1
+                    done = then(done, moves, action)
+                    moves += 1
                     game.score += points
                 game.moves += moves
                 entry = batch.log[game.rounds & (LOG_ROUNDS - 1)]
-                entry[0], entry[1] = dealt, done
+                entry[0] = dealt
+                entry[1] = done
             game.top, game.bottom = board
         return played
 

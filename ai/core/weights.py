@@ -54,7 +54,9 @@ def load_weights(path: Path, kind: str, *other_kinds: str) -> Weights:
         # safetensors reads metadata only from a file on disk, and the path may be a pipe.
         outline = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
         header = json.loads(outline["__metadata__"][_HEADER_KEY])
-        version, found_kind, metadata = header["format"], header["kind"], dict(header["facts"])
+        version = header["format"]
+        found_kind = header["kind"]
+        metadata = dict(header["facts"])
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise TilegameError(f"{path} is not a tilegame {kind}, or is cut short") from error
     check_format(version, NEWEST_FORMATS.get(str(found_kind), 1), str(path))

@@ -19,14 +19,20 @@ def best_output(board: Bitboard, hand: int, round_number: int, net: Network, key
     seen_board, seen_hand, symmetry = canonicalise(net.canonical, board, hand)
     forward(net, seen_board, seen_hand)
     q = net.units[-1]
-    best_piece, best_cell, best_q = 0, 0, np.float32(0)
+    best_piece = 0
+    best_cell = 0
+    best_q = np.float32(0)
     for slot in range(SLOTS):
         piece = piece_in(seen_hand, slot)
-        cells, start = fits(seen_board, piece), first_output(net.canonical, slot, piece)
+        cells = fits(seen_board, piece)
+        start = first_output(net.canonical, slot, piece)
         while any_cell(cells):
-            cell, cells = lsb(cells), clear_lsb(cells)
+            cell = lsb(cells)
+            cells = clear_lsb(cells)
             if not best_piece or q[start + cell] > best_q:
-                best_piece, best_cell, best_q = piece, cell, q[start + cell]
+                best_piece = piece
+                best_cell = cell
+                best_q = q[start + cell]
     return plan_of(real_action(hand, symmetry, best_piece, best_cell)) if best_piece else NO_PLAN
 
 
@@ -38,9 +44,11 @@ def _write_q_values(board: Bitboard, hand: int, net: Network, by_action: Floats)
     q = net.units[-1]
     for slot in range(SLOTS):
         piece = piece_in(seen_hand, slot)
-        cells, start = fits(seen_board, piece), first_output(net.canonical, slot, piece)
+        cells = fits(seen_board, piece)
+        start = first_output(net.canonical, slot, piece)
         while any_cell(cells):
-            cell, cells = lsb(cells), clear_lsb(cells)
+            cell = lsb(cells)
+            cells = clear_lsb(cells)
             action = real_action(hand, symmetry, piece, cell)
             by_action[action] = max(by_action[action], q[start + cell])
 
@@ -54,7 +62,8 @@ class DqnAgent(CompiledAgent):
         return compiled_network(self._model)
 
     def q_values(self, position: Position) -> dict[Move, float]:
-        values, pieces = np.full(ACTIONS, -np.inf, np.float32), position.pieces
+        values = np.full(ACTIONS, -np.inf, np.float32)
+        pieces = position.pieces
         network = self._scratch.take()
         _write_q_values(position.board, position.hand, network, values)
         self._scratch.give_back(network)

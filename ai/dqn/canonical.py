@@ -57,7 +57,8 @@ def _transformed_pieces(symmetry: int, hand: int) -> tuple[int, int, int]:
 @jitable
 def _sorted_hand(first: int, second: int, third: int) -> int:
     """Largest first, each piece takes its family's slot, or else the next free one."""
-    largest, smallest = max(first, second, third), min(first, second, third)  # ids go by size
+    largest = max(first, second, third)  # ids go by size
+    smallest = min(first, second, third)
     hand = 0
     for piece in (largest, first + second + third - largest - smallest, smallest):
         slot = _home_slot(piece)
@@ -77,15 +78,19 @@ def _standard_symmetry(view: Canonicalisation, board: Bitboard, hand: int) -> in
     for line in range(SIZE):
         down += (2 * line - (SIZE - 1)) * count_bits(row_bits(board, line))
         across += (2 * line - (SIZE - 1)) * count_bits(column_bits(board, line))
-    best, best_rank = 0, -(1 << 62)
+    best = 0
+    best_rank = -(1 << 62)
     for symmetry in range(SYMMETRIES):
         turned_down, turned_across = transform_vector(symmetry, down, across)
         first, second, third = _transformed_pieces(symmetry, hand)
         if view.elbow_top_left:
-            first, second, third = _elbow_first(first), _elbow_first(second), _elbow_first(third)
+            first = _elbow_first(first)
+            second = _elbow_first(second)
+            third = _elbow_first(third)
         rank = (max(first, second, third) << 20) - 2 * turned_down - turned_across
         if rank > best_rank:
-            best, best_rank = symmetry, rank
+            best = symmetry
+            best_rank = rank
     return best
 
 

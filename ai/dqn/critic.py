@@ -20,12 +20,14 @@ class Critic:
         self.table = np.zeros(TABLE_SIZE, np.float32)
         self.board = np.zeros(2, np.int64)
         """That of its own game, which it plays one piece at a time."""
-        self._deal, self._chances = DEALS.index(deal), np.array(piece_chances(deal))
+        self._deal = DEALS.index(deal)
+        self._chances = np.array(piece_chances(deal))
         self._gamma = gamma
 
     def learn(self, boards: int, progress: float, seed: int) -> None:
         """Its only signal is that a piece does not fit."""
-        (top, bottom), rate = self.board.tolist(), RISK_RATE * (1 - progress)
+        top, bottom = self.board.tolist()
+        rate = RISK_RATE * (1 - progress)
         self.board[:], _ = learn_risk(
             self.table,
             (top, bottom),
@@ -58,12 +60,15 @@ def _rate_moves(
     log_risks: Floats,
 ) -> None:
     for row in range(len(positions)):
-        board, hand = (positions[row, 0], positions[row, 1]), positions[row, 2]
+        board = (positions[row, 0], positions[row, 1])
+        hand = positions[row, 2]
         log_risk = log_risks[row] = value(table, board)
         for slot in range(SLOTS):
             piece = piece_in(hand, slot)
-            cells, start = fits(board, piece), first_output(view, slot, piece)
+            cells = fits(board, piece)
+            start = first_output(view, slot, piece)
             while any_cell(cells):
-                cell, cells = lsb(cells), clear_lsb(cells)
+                cell = lsb(cells)
+                cells = clear_lsb(cells)
                 drop = log_risk - value(table, place(board, piece, cell)[0])
                 advantages[row, start + cell] = drop + size_credit * size_of(piece)

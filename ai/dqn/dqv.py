@@ -1,8 +1,9 @@
 """The default learner: a Q-network whose targets come from a critic that learns beside it.
 
-The idea is that of Deep Quality-Value learning (Sabatelli et al., arXiv:1810.00368). Q-learning
-builds its targets from Q itself. Here they come from V, the value of a board, which is far easier
-to learn, and which can rate every legal move of a position and not only the one played.
+This is distillation. The critic learns V, the value of a board, by value iteration, and the
+network learns to rank every legal move as V does. Taking targets from V is the idea of Deep
+Quality-Value learning (Sabatelli et al., arXiv:1810.00368), but ours hold no reward and no
+bootstrap. So a "Q-value" here is an advantage, and the "TD error" is the distance from the critic.
 """
 
 from collections.abc import Iterator
@@ -86,7 +87,8 @@ class DqvLearner(Learner):
 
         # The TD loss draws each legal move's Q-value towards its target.
         q = self.network(batch.cells, batch.pieces)
-        legal_q, moves = q * batch.legal, batch.legal.sum(dim=1)
+        legal_q = q * batch.legal
+        moves = batch.legal.sum(dim=1)
         td_loss = huber_loss(legal_q, batch.q_target, reduction="none").sum(dim=1) / moves
         # The ranking loss spends the network on the few best moves, where an error changes play.
         # It asks for the moves that both the network and the critic like, since a small network
@@ -115,7 +117,8 @@ class DqvLearner(Learner):
 
     def gather(self, progress: float, seed: int) -> Batch:
         """Play a move in every game, let the critic learn, and draw a batch from the buffer."""
-        settings, rng = self.settings, np.random.default_rng(seed)
+        settings = self.settings
+        rng = np.random.default_rng(seed)
         self.buffer.add(self.games.positions)
         self.games.play(self.epsilon_greedy(settings.epsilon(progress), rng), fold_in(seed, 0))
         self.critic.learn(settings.critic_boards, progress, fold_in(seed, 1))

@@ -48,7 +48,8 @@ class Games:
 
     def __init__(self, count: int, view: Canonicalisation, deal: Deal, seed: int) -> None:
         self.positions = np.zeros((count, 3), np.int64)
-        self._view, self._deal = view, DEALS.index(deal)
+        self._view = view
+        self._deal = DEALS.index(deal)
         self.play(np.zeros(count, np.int64), seed)
 
     def play(self, outputs: Integers, seed: int) -> None:
@@ -60,7 +61,8 @@ def _play(
     games: Positions, outputs: Integers, view: Canonicalisation, deal: int, seed: int
 ) -> None:
     for row in range(len(games)):
-        board, hand = (games[row, 0], games[row, 1]), games[row, 2]
+        board = (games[row, 0], games[row, 1])
+        hand = games[row, 2]
         if hand:
             slot = outputs[row] // CELL_COUNT
             cell = outputs[row] - first_output(view, slot, piece_in(hand, slot))
@@ -68,14 +70,18 @@ def _play(
         if not hand:
             hand = deal_hand(deal, seed, 2 * row)
         if not can_move(board, hand):
-            board, hand = NO_CELLS, deal_hand(deal, seed, 2 * row + 1)
-        (games[row, 0], games[row, 1]), games[row, 2], _ = canonicalise(view, board, hand)
+            board = NO_CELLS
+            hand = deal_hand(deal, seed, 2 * row + 1)
+        seen_board, seen_hand, _ = canonicalise(view, board, hand)
+        games[row, 0], games[row, 1] = seen_board
+        games[row, 2] = seen_hand
 
 
 def encode(positions: Positions, view: Canonicalisation) -> tuple[Floats, Integers, Floats]:
     """The network's inputs (cells, then piece ids), and a 1 for each output that is legal."""
     size = len(positions)
-    cells, pieces = np.empty((size, CELL_COUNT), np.float32), np.empty((size, SLOTS), np.int64)
+    cells = np.empty((size, CELL_COUNT), np.float32)
+    pieces = np.empty((size, SLOTS), np.int64)
     legal = np.zeros((size, ACTIONS), np.float32)
     _encode(positions, view, cells, pieces, legal)
     return cells, pieces, legal
@@ -90,7 +96,8 @@ def _encode(
         write_cells(cells[row], 0, board)
         for slot in range(SLOTS):
             piece = pieces[row, slot] = piece_in(positions[row, 2], slot)
-            places, start = fits(board, piece), first_output(view, slot, piece)
+            places = fits(board, piece)
+            start = first_output(view, slot, piece)
             while any_cell(places):
                 legal[row, start + lsb(places)] = 1
                 places = clear_lsb(places)

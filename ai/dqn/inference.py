@@ -47,35 +47,54 @@ def compiled_network(model: Weights) -> Network:
 
 
 @jitable
-def _linear(net: Network, layer: int, start: int, needed: int) -> None:
-    inputs, out, width, count = net.units[layer], net.units[layer + 1], net.sizes[layer + 1], 0
+def _list_active(net: Network, layer: int) -> int:
+    """Put the layer's inputs that are not 0 in `active`, and return how many there are."""
+    count = 0
     for index in range(net.sizes[layer]):
         net.active[count] = index
-        count += inputs[index] != 0
-    biases, weights = net.parameters[start:], net.parameters[start + width :]
+        count += net.units[layer, index] != 0  # an `if` here would often be mispredicted
+    return count
+
+
+@jitable
+def _linear(net: Network, layer: int, start: int, needed: int) -> None:
+    """The first `needed` outputs of the layer whose parameters begin at `start`."""
+    inputs = net.units[layer]
+    out = net.units[layer + 1]
+    width = net.sizes[layer + 1]
+    biases = net.parameters[start:]
+    weights = net.parameters[start + width :]
     for unit in range(needed):
         out[unit] = biases[unit]
-    # Four inputs at a time, which saves three in four of the loads and stores of `out`.
-    for first in range(0, count - 3, 4):
-        i, j, k, m = (
-            net.active[first],
-            net.active[first + 1],
-            net.active[first + 2],
-            net.active[first + 3],
-        )
-        a, b, c, d = (
-            weights[i * width :],
-            weights[j * width :],
-            weights[k * width :],
-            weights[m * width :],
-        )
-        w, x, y, z = inputs[i], inputs[j], inputs[k], inputs[m]
+
+    count = _list_active(net, layer)
+    in_fours = count - count % 4
+    for first in range(0, in_fours, 4):
+        _add_four_inputs(out, needed, inputs, weights, width, net.active[first:])
+    for index in net.active[in_fours:count]:
+        row = weights[index * width :]
+        signal = inputs[index]
         for unit in range(needed):
-            out[unit] = out[unit] + w * a[unit] + x * b[unit] + y * c[unit] + z * d[unit]
-    for index in net.active[count - count % 4 : count]:
-        a, w = weights[index * width :], inputs[index]
-        for unit in range(needed):
-            out[unit] += w * a[unit]
+            out[unit] += signal * row[unit]
+
+
+@jitable
+def _add_four_inputs(
+    out: Floats, needed: int, inputs: Floats, weights: Floats, width: int, indices: Integers
+) -> None:
+    """Four at a time saves three in four of the loads and stores of `out`."""
+    row0 = weights[indices[0] * width :]
+    row1 = weights[indices[1] * width :]
+    row2 = weights[indices[2] * width :]
+    row3 = weights[indices[3] * width :]
+    x0 = inputs[indices[0]]
+    x1 = inputs[indices[1]]
+    x2 = inputs[indices[2]]
+    x3 = inputs[indices[3]]
+    for unit in range(needed):
+        out[unit] = (
+            out[unit] + x0 * row0[unit] + x1 * row1[unit] + x2 * row2[unit] + x3 * row3[unit]
+        )
 
 
 @jitable
@@ -88,20 +107,35 @@ def _activate(units: Floats, count: int, silu: bool) -> None:
 
 
 @jitable
-def forward(net: Network, board: Bitboard, hand: int) -> None:
-    """Leaves the outputs in the last row of `units`, up to the last slot that has a piece."""
-    inputs, outputs, start, last = net.units[0], 0, 0, len(net.sizes) - 2
+def _write_inputs(net: Network, board: Bitboard, hand: int) -> None:
+    inputs = net.units[0]
     write_cells(inputs, 0, board)
     for slot in range(SLOTS):
         piece = piece_in(hand, slot)
         for number in range(NUMBERS_A_PIECE):
             index = CELL_COUNT + slot * NUMBERS_A_PIECE + number
             inputs[index] = net.piece_codes[slot, piece, number]
-        if piece:
+
+
+@jitable
+def _outputs_needed(hand: int) -> int:
+    outputs = 0
+    for slot in range(SLOTS):
+        if piece_in(hand, slot):
             outputs = (slot + 1) * CELL_COUNT
-    for layer in range(last + 1):
+    return outputs
+
+
+@jitable
+def forward(net: Network, board: Bitboard, hand: int) -> None:
+    """Leaves the outputs in the last row of `units`, up to the last slot that has a piece."""
+    _write_inputs(net, board, hand)
+    layers = len(net.sizes) - 1
+    start = 0
+    for layer in range(layers):
         width = net.sizes[layer + 1]
-        _linear(net, layer, start, outputs if layer == last else width)
-        start += (net.sizes[layer] + 1) * width
-        if layer < last:
+        is_hidden = layer < layers - 1
+        _linear(net, layer, start, width if is_hidden else _outputs_needed(hand))
+        if is_hidden:
             _activate(net.units[layer + 1], width, net.silu)
+        start += (net.sizes[layer] + 1) * width

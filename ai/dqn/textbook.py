@@ -51,7 +51,8 @@ class ReplayBuffer:
         self.states = torch.zeros(rows, num_envs, INPUTS, dtype=torch.float16)
         self.legal = torch.zeros(rows, num_envs, ACTIONS, dtype=torch.int8)
         self.actions = torch.zeros(rows, num_envs, dtype=torch.int64)
-        self.rewards, self.dones = torch.zeros(rows, num_envs), torch.zeros(rows, num_envs)
+        self.rewards = torch.zeros(rows, num_envs)
+        self.dones = torch.zeros(rows, num_envs)
 
     def add(self, step: int, state: Any, legal: Any, action: Any, reward: Any, done: Any) -> None:
         stores = self.states, self.legal, self.actions, self.rewards, self.dones
@@ -60,20 +61,25 @@ class ReplayBuffer:
 
     def sample(self, step: int, settings: TextbookSettings, rng: torch.Generator) -> Transition:
         """Random transitions whose next state is known by now, or with no replay the newest."""
-        (rows, num_envs), n = self.actions.shape, settings.n_step
+        rows, num_envs = self.actions.shape
+        n = settings.n_step
         stored = (min(step + 1, rows) - n) * num_envs
         if settings.replay:
             age = torch.randint(stored, (settings.batch,), generator=rng)
         else:
             age = torch.arange(min(settings.batch, stored))
-        time, env = step - n - age // num_envs, age % num_envs
+        time = step - n - age // num_envs
+        env = age % num_envs
 
-        reward, alive = torch.zeros(len(age)), torch.ones(len(age))
+        reward = torch.zeros(len(age))
+        alive = torch.ones(len(age))
         for later in range(n):
             reward += alive * settings.gamma**later * self.rewards[(time + later) % rows, env]
             alive *= 1 - self.dones[(time + later) % rows, env]
-        now, then = (time % rows, env), ((time + n) % rows, env)
-        state, next_state = self.states[now].float(), self.states[then].float()
+        now = time % rows, env
+        then = ((time + n) % rows, env)
+        state = self.states[now].float()
+        next_state = self.states[then].float()
         return Transition(state, self.actions[now], reward, next_state, 1 - alive, self.legal[then])
 
 

@@ -68,7 +68,8 @@ class EnvBatch:
         """A game with no seed follows on from its last one, as it does at an autoreset."""
         start = _start_from(options)
         for index in np.flatnonzero(chosen).tolist():
-            seed, last = seeds[index], int(self.games["seed"][index])
+            seed = seeds[index]
+            last = int(self.games["seed"][index])
             if seed is None:
                 seed = int(rng.integers(MAX_SEED)) if last == _UNSEEDED else game_seed(last, 1)
             seed = int(seed) & MAX_SEED
@@ -116,15 +117,16 @@ class EnvBatch:
         self, actions: NDArray[np.int64], restart: Flags
     ) -> tuple[Floats, NDArray[np.float64], Masks]:
         count = len(self.games)
-        observations, rewards = np.empty((count, INPUTS), np.float32), np.zeros(count)
+        observations = np.empty((count, INPUTS), np.float32)
+        rewards = np.zeros(count)
         masks = np.empty((count, ACTIONS), np.int8)
         _step(self.games, self._deal, self._shaped, actions, restart, observations, rewards, masks)
         return observations, rewards, masks
 
 
 def _start_from(options: Mapping[str, Any]) -> Position:
-    for name in options.keys() - {"board", "hand"}:
-        raise EnvError(f"there is no reset option {name!r}: there are 'board' and 'hand'")
+    if unknown := list(options.keys() - {"board", "hand"}):
+        raise EnvError(f"there is no reset option {unknown[0]!r}: there are 'board' and 'hand'")
     try:
         board = options.get("board")
         start = Position() if board is None else Position.from_text(board)
@@ -172,6 +174,6 @@ def _step(
         if not game.hand and game.seed != _UNSEEDED:
             game.round += 1
             game.hand = deal_hand(deal, game.seed, game.round)
-        game.ended |= not observe(
-            (game.top, game.bottom), game.hand, observations[index], masks[index]
-        )
+        can_move = observe((game.top, game.bottom), game.hand, observations[index], masks[index])
+        if not can_move:
+            game.ended = True

@@ -26,7 +26,8 @@ from tilegame.engine.rules import ACTIONS
 
 Info = dict[str, Any]
 _METADATA: Info = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
-_YES, _NO = np.ones(1, np.bool_), np.zeros(1, np.bool_)
+_YES = np.ones(1, np.bool_)
+_NO = np.zeros(1, np.bool_)
 
 
 def _spaces() -> tuple[spaces.Space[Any], spaces.Space[Any]]:
@@ -40,7 +41,11 @@ def checked_render_mode(mode: str | None) -> str | None:
 
 
 def rendered(position: Position, mode: str | None) -> Any:
-    return None if mode is None else f"{position}\n" if mode == "ansi" else draw_position(position)
+    if mode is None:
+        return None
+    if mode == "ansi":
+        return f"{position}\n"
+    return draw_position(position)
 
 
 class TenTenEnv(gymnasium.Env[Floats, int]):
@@ -100,7 +105,8 @@ class TenTenVectorEnv(VectorEnv[Floats, Any, Any]):
     ) -> None:
         if num_envs < 1 or (max_episode_steps is not None and max_episode_steps < 1):
             raise EnvError("num_envs and max_episode_steps must be at least 1")
-        self.num_envs, self.render_mode = num_envs, checked_render_mode(render_mode)
+        self.num_envs = num_envs
+        self.render_mode = checked_render_mode(render_mode)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**_METADATA, "autoreset_mode": self.autoreset_mode}
         self.single_observation_space, self.single_action_space = _spaces()
@@ -118,7 +124,8 @@ class TenTenVectorEnv(VectorEnv[Floats, Any, Any]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Floats, Info]:
         """One seed stands for that seed and the following ones, a game each."""
-        options, count = dict(options or {}), self.num_envs
+        options = dict(options or {})
+        count = self.num_envs
         chosen = np.asarray(options.pop("reset_mask", np.ones(count, np.bool_)))
         if chosen.shape != (count,) or chosen.dtype != np.bool_:
             raise EnvError(f"reset_mask must be an array of {count} booleans")
@@ -138,10 +145,13 @@ class TenTenVectorEnv(VectorEnv[Floats, Any, Any]):
     def step(self, actions: Any) -> tuple[Floats, NDArray[np.float64], Flags, Flags, Info]:
         if self.autoreset_mode == AutoresetMode.DISABLED and self._awaits_reset.any():
             raise ResetNeeded("a game has ended: call reset() with a reset_mask before step()")
-        actions, games = np.ascontiguousarray(actions, np.int64), self.batch.games
+        actions = np.ascontiguousarray(actions, np.int64)
+        games = self.batch.games
         observations, rewards, masks = self.batch.step(actions, self._awaits_reset)
-        terminated, truncated = games["ended"].copy(), games["moves"] >= self._most_moves
-        done, final = terminated | truncated, Info()
+        terminated = games["ended"].copy()
+        truncated = games["moves"] >= self._most_moves
+        done = terminated | truncated
+        final = Info()
         if self.autoreset_mode != AutoresetMode.SAME_STEP:
             self._awaits_reset = done
         elif done.any():

@@ -16,13 +16,17 @@ from tilegame.records import MAX_ROUNDS
 
 Mode = Literal["solo", "match", "duel"]
 
-DEFAULT_GAMES, MAX_COUNT, MAX_SCORES = 1_000, 10**10, 1_000_000
+DEFAULT_GAMES = 1_000
+MAX_COUNT = 10**10
+MAX_SCORES = 1_000_000
 MAX_THREADS = 256
 UNLIMITED = sys.maxsize
 GAMES_A_BATCH = 2_048
 _LONGEST_GAME = 300_000
-_ROUNDS_A_GAME, _ROUNDS_A_RUN = 2_000, 200_000
-_SHORTEST_SHARD, _LONGEST_SHARD = 5_000, 250_000
+_ROUNDS_A_GAME = 2_000
+_ROUNDS_A_RUN = 200_000
+_SHORTEST_SHARD = 5_000
+_LONGEST_SHARD = 250_000
 
 
 class Shard(NamedTuple):
@@ -78,7 +82,8 @@ def checked_config(
 ) -> EvalConfig:
     """The options of `evaluate` and `tilegame eval`, with their defaults filled in."""
     modes: tuple[Mode, ...] = ("solo", "match", "duel")
-    mode, deal = one_of("`mode`", mode, modes), one_of("`deal`", deal, DEALS)
+    mode = one_of("`mode`", mode, modes)
+    deal = one_of("`deal`", deal, DEALS)
     check_whole("`seed`", seed, 0, MAX_SEED)
     for name, value in (("`games`", games), ("`rounds`", rounds), ("`max_rounds`", max_rounds)):
         check_whole(name, value, 1, MAX_COUNT)
@@ -87,7 +92,9 @@ def checked_config(
             raise OptionError(f"a {mode} has a fixed length: give it as `rounds`")
         check_whole("`rounds`", rounds, 1, duel.MAX_ROUNDS if mode == "duel" else MAX_ROUNDS - 1)
         usual = duel.DEFAULT_ROUNDS if mode == "duel" else match.DEFAULT_ROUNDS
-        rounds, max_rounds, scores = None, rounds or usual, True
+        max_rounds = rounds or usual
+        rounds = None
+        scores = True
     if rounds and (games or max_rounds):
         raise OptionError("`rounds` goes without `games` and `max_rounds`")
     if scores:

@@ -37,7 +37,8 @@ def poisson_interval(events: int) -> tuple[float, float]:
     """Garwood's exact interval for the expected number of events, given the number seen."""
     if events > 200:  # Byar's approximation, good to five digits from here on
         return _byar(events, -_Z), _byar(events + 1, _Z)
-    return _rate_where(events - 1, 0.975) if events else 0.0, _rate_where(events, 0.025)
+    low = _rate_where(events - 1, 0.975) if events else 0.0
+    return low, _rate_where(events, 0.025)
 
 
 def _byar(events: int, z: float) -> float:
@@ -46,11 +47,15 @@ def _byar(events: int, z: float) -> float:
 
 def _rate_where(events: int, chance: float) -> float:
     """The rate at which this many events or fewer have the given chance."""
-    low, high = 0.0, 2.0 * events + 10
+    low = 0.0
+    high = 2.0 * events + 10
     for _ in range(50):
         rate = (low + high) / 2
         terms = (
             math.exp(k * math.log(rate) - rate - math.lgamma(k + 1)) for k in range(events + 1)
         )
-        low, high = (rate, high) if sum(terms) > chance else (low, rate)
+        if sum(terms) > chance:
+            low = rate
+        else:
+            high = rate
     return low

@@ -65,13 +65,16 @@ class Spectacle(Protocol[Shown_co]):
 class _Runner:
     def __init__(self, agent: Agent) -> None:
         agent.prepare()
-        self.agent, self.position, self.done = agent, Position(), True
+        self.agent = agent
+        self.position = Position()
+        self.done = True
         self._steps: Iterator[Step] = iter(())
         self._scores: tuple[int, ...] = ()
         self._games = self._points = self._best = self._cut_short = 0
 
     def start(self, dealer: Dealer) -> None:
-        self.position, self.done = dealt(dealer), False
+        self.position = dealt(dealer)
+        self.done = False
         self._steps = play_game(self.agent, dealer, self.position)
         self._last_step: Step | None = None
 
@@ -82,7 +85,8 @@ class _Runner:
             self._count()
 
     def play_out(self) -> None:
-        end = time.monotonic() + _PLAY_OUT_SECONDS * (not self.agent.rarely_loses)
+        seconds = 0 if self.agent.rarely_loses else _PLAY_OUT_SECONDS
+        end = time.monotonic() + seconds
         while not self.done and time.monotonic() < end:
             self.advance()
         if not self.done:
@@ -90,9 +94,11 @@ class _Runner:
             self._count()
 
     def _count(self) -> None:
-        score, self.done = self.position.score, True
+        score = self.position.score
+        self.done = True
         self._scores = *self._scores[-99:], score
-        self._games, self._points = self._games + 1, self._points + score
+        self._games += 1
+        self._points += score
         self._best = max(self._best, score)
 
     def snapshot(self) -> Snapshot:
@@ -112,7 +118,9 @@ class _Runner:
 
 class Race:
     def __init__(self, agents: Sequence[Agent], deal: Deal, seed: int) -> None:
-        self._runners, self._deal, self._seed = [_Runner(agent) for agent in agents], deal, seed
+        self._runners = [_Runner(agent) for agent in agents]
+        self._deal = deal
+        self._seed = seed
         self.game = 0
         self.next_game()
 
@@ -142,7 +150,10 @@ class DuelRace:
     """As in `eval`, each seed is played from both seats."""
 
     def __init__(self, agents: Sequence[Agent], deal: Deal, seed: int, rounds: int) -> None:
-        self._agents, self._deal, self._seed, self._rounds = agents, deal, seed, rounds
+        self._agents = agents
+        self._deal = deal
+        self._seed = seed
+        self._rounds = rounds
         self._scores: list[tuple[int, int]] = []
         for agent in agents:
             agent.prepare()
@@ -152,10 +163,12 @@ class DuelRace:
     def _begin(self) -> None:
         dealer = Dealer(self._deal, game_seed(self._seed, self.game // 2), last_round=self._rounds)
         self._order = -1 if self.game % 2 else 1
+        """As a slice's step, it puts a pair in the order of the seats, or back."""
         seated = self._agents[:: self._order]
         for player, agent in enumerate(seated):
             begin_game(agent, dealer, player)
-        self._state, self.game = opening(dealer), self.game + 1
+        self._state = opening(dealer)
+        self.game += 1
         self._turns = play_duel(seated, dealer, self._state)
         self._played: list[Turn] = []
 

@@ -32,8 +32,10 @@ class Evaluation:
         """By the game's number. In a solo evaluation, a failure is raised instead."""
         self.done = 0
         """Games or rounds so far, whichever the config counts."""
-        self._recorder, self._round_limit = recorder, config.round_limit(agent)
-        self._lock, self._stopped = threading.Lock(), threading.Event()
+        self._recorder = recorder
+        self._round_limit = config.round_limit(agent)
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
 
     def run(self, threads: int = 1, on_progress: Callable[[int], None] = lambda _: None) -> None:
         """After a KeyboardInterrupt the stats hold all that was played."""
@@ -58,15 +60,18 @@ class Evaluation:
             self.seconds = time.perf_counter() - start
 
     def _batch(self, numbers: range) -> Batch:
-        games, log = new_games(self.config.seed, numbers), np.empty((LOG_ROUNDS, 2), np.int64)
+        games = new_games(self.config.seed, numbers)
+        log = np.empty((LOG_ROUNDS, 2), np.int64)
         return Batch(games, DEALS.index(self.config.deal), self._round_limit, no_placements(), log)
 
     def _roll_out(self, agent: Agent, shard: Shard) -> None:
         assert isinstance(agent, BulkAgent)
-        rounds_left, size = shard.rounds, 1 if self._recorder else GAMES_A_BATCH
+        rounds_left = shard.rounds
+        size = 1 if self._recorder else GAMES_A_BATCH
         for first in range(0, len(shard.games), size):
             numbers = shard.games[first : first + size]
-            batch, rounds = self._batch(numbers), list[Round]()
+            batch = self._batch(numbers)
+            rounds = list[Round]()
             while not self._stopped.is_set():
                 played = agent.rollout(batch, min(rounds_left, LOG_ROUNDS))
                 if not played:
@@ -91,11 +96,14 @@ class Evaluation:
 
     def _game_by_steps(self, number: int, limit: int, on_progress: Callable[[int], None]) -> int:
         dealer = Dealer(self.config.deal, game_seed(self.config.seed, number), last_round=limit)
-        end, moves, actions = dealt(dealer), 0, list[int]()
+        end = dealt(dealer)
+        moves = 0
+        actions = list[int]()
         rounds: list[Round] = [(end.hand, actions)]
         try:
             for step in play_game(self.agent, dealer, end):
-                end, moves = step.after, moves + 1
+                end = step.after
+                moves += 1
                 self.stats.placements[step.before.piece(step.move.slot).id, step.move.cell] += 1
                 actions.append(step.move.action)
                 if step.ends_round and end.hand:

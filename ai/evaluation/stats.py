@@ -72,7 +72,8 @@ class EpisodeStats:
     def per_game(self) -> Estimate:
         if not self.started:
             return Estimate(None, None, None)
-        mean, cut_short = self.points / self.started, self.finished < self.started
+        mean = self.points / self.started
+        cut_short = self.finished < self.started
         if self.started == 1:
             return Estimate(mean, mean if cut_short else None, None, cut_short)
         low, high = mean_interval(self.started, self.points, self.points_squared)

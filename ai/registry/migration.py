@@ -74,6 +74,9 @@ def migrate_checkpoint(saved: Weights, method: str, fresh: Checkpoint) -> Weight
 
     facts = asdict(Progress()) | saved.metadata
     facts |= {"earlier_steps": earlier_steps, "kinds": kinds, "best": fresh.best_model.metadata}
+    # One count, under `steps`, stood for all the sums.
+    summed = facts["sums"].pop("steps", 1)
+    facts["counts"] = dict.fromkeys(facts["sums"], summed)
     return replace(saved, arrays=arrays, metadata=facts, format=FORMAT)
 
 

@@ -23,7 +23,9 @@ class Progress:
     checks: list[Metrics] = field(default_factory=list)
     """The rows of metrics.csv."""
     sums: Metrics = field(default_factory=dict)
-    """Of each figure since the last row, and under `steps` how many were added."""
+    """Of each figure since the last row."""
+    counts: dict[str, int] = field(default_factory=dict)
+    """How many values each of those sums holds."""
     finished: bool = False
 
 

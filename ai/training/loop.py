@@ -19,7 +19,8 @@ from tilegame.io.signals import DeferredSignals
 
 VALIDATIONS = 50
 CHECKPOINT_SECONDS = 30
-_LONGEST_IDLE = 0.5
+_LONGEST_WAIT_SECONDS = 5
+"""A step that waits for longer than this is taken to have been stopped."""
 
 OnCheck = Callable[[Metrics], object]
 """Takes each row of metrics.csv as it is measured."""
@@ -41,7 +42,7 @@ class Stopwatch:
         busy = time.process_time() - self._busy
         self._wall += wall
         self._busy += busy
-        return busy if wall - busy > _LONGEST_IDLE else wall
+        return busy if wall - busy > _LONGEST_WAIT_SECONDS else wall
 
 
 def new_learner(learner_class: type[Learner], settings: Settings, device: str = "cpu") -> Learner:
@@ -72,7 +73,7 @@ def _guard(learner_class: type[Learner], when: str) -> AbstractContextManager[No
 
 
 class Run:
-    """Making one changes nothing on disk, and shows that its learner can be saved and played."""
+    """A training run. Making one writes nothing, but fails if the learner has no state to save."""
 
     def __init__(self, learner: Learner, folder: RunFolder) -> None:
         self.learner = learner
@@ -108,7 +109,7 @@ class Run:
         self.latest_model = self.learner.model()
 
     def save_checkpoint(self) -> None:
-        self._current_model()
+        self._check_finite()
         self.checkpoint().save(self.folder.checkpoint)
 
     @property
@@ -140,10 +141,10 @@ class Run:
         while self.share_done < 1 and not signals.received:
             self._step()
             progress.seconds += stopwatch.lap()
-            if self.share_done * VALIDATIONS >= self._validations_due():
+            if self.share_done * VALIDATIONS >= self._next_validation_number():
                 on_check(self._validate())
             if progress.seconds - saved_at > CHECKPOINT_SECONDS:
-                self._current_model()
+                self._check_finite()  # here, where its error is not suppressed
                 with suppress(TilegameError):  # a file in use or a full disk may pass
                     self.save_checkpoint()
                 saved_at = progress.seconds
@@ -156,9 +157,12 @@ class Run:
             self._diverge()
         progress.steps += 1
         self.latest = metrics
-        if metrics:
-            for name, value in (metrics | {"steps": 1}).items():
-                progress.sums[name] = progress.sums.get(name, 0) + value
+        for name, value in metrics.items():
+            progress.sums[name] = progress.sums.get(name, 0) + value
+            progress.counts[name] = progress.counts.get(name, 0) + 1
+
+    def _check_finite(self) -> None:
+        self._current_model()
 
     def _current_model(self) -> Weights:
         model = self.learner.model()
@@ -168,12 +172,15 @@ class Run:
 
     def _diverge(self) -> None:
         self.best_model.save(self.folder.model)
-        raise DivergedError(
-            f"the loss stopped being finite at step {self.progress.steps + 1:,}; the last good "
-            f"model is {self.folder.model}. Try a lower --learning-rate"
+        message = (
+            f"a loss or a weight stopped being finite at step {self.progress.steps + 1:,}; "
+            f"the last good model is {self.folder.model}"
         )
+        if hasattr(self.settings, "learning_rate"):
+            message += ". Try a lower learning rate"
+        raise DivergedError(message)
 
-    def _validations_due(self) -> int:
+    def _next_validation_number(self) -> int:
         checks = self.progress.checks
         return math.floor(checks[-1]["done"] * VALIDATIONS) + 1 if checks else 1
 
@@ -181,8 +188,7 @@ class Run:
         progress = self.progress
         model = self._current_model()
         last_checked = int(progress.checks[-1]["step"]) if progress.checks else 0
-        summed = progress.sums.pop("steps", 1)
-        averages = {name: total / summed for name, total in progress.sums.items()}
+        averages = {name: total / progress.counts[name] for name, total in progress.sums.items()}
         measured = {
             "step": progress.steps,
             "seconds": progress.seconds,
@@ -190,10 +196,11 @@ class Run:
             **self.learner.validate(model, progress.steps - last_checked),
         }
         status = self.learner.status(progress.earlier_steps + progress.steps, self.share_done)
-        # The learner's own figures come later, but must not replace a measured one.
+        # `measured` comes first for the order of the columns, and last so that none replaces it.
         row = measured | averages | status | measured
         progress.checks.append(row)
         progress.sums = {}
+        progress.counts = {}
         self.latest_model = model
         if progress.best_score is None or row["score"] > progress.best_score:
             progress.best_score = row["score"]

@@ -63,7 +63,8 @@ def _forget_runs_in(folder: Path) -> None:
 
 def _new_dated_folder(name: str) -> Path:
     runs_folder().mkdir(parents=True, exist_ok=True)
-    name, numbers = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}", count(1)
+    name = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}"
+    numbers = count(1)
     while True:
         number = next(numbers)
         folder = runs_folder() / (name if number == 1 else f"{name}-{number}")
@@ -133,7 +134,8 @@ def known_runs() -> list[RunFolder]:
 
 def run_label(path: Path, others: Sequence[Path]) -> str:
     """The folder's name, with as many of its parents' as tell it from the others."""
-    parts, rivals = path.resolve().parts, {other.resolve().parts for other in others}
+    parts = path.resolve().parts
+    rivals = {other.resolve().parts for other in others}
     length = 2 if path.name.startswith("seed-") else 1
     while any(rival != parts and rival[-length:] == parts[-length:] for rival in rivals):
         length += 1

@@ -89,12 +89,14 @@ def nth_cell(cells: Bitboard, n: int) -> int:
     """The cell with n others before it, by a binary search that has no branch to mispredict."""
     in_top = count_bits(cells[0])
     beyond = n >= in_top
-    word, skipped = (cells[1], in_top) if beyond else (cells[0], 0)
+    word = cells[1] if beyond else cells[0]
+    skipped = in_top if beyond else 0
     bit = 0
     for halving in range(6):
         step = 32 >> halving
-        bit += step * (skipped + count_bits(word & ((1 << (bit + step)) - 1)) <= n)
-    return HALF * beyond + bit
+        below = count_bits(word & ((1 << (bit + step)) - 1))
+        bit += step if skipped + below <= n else 0
+    return HALF + bit if beyond else bit
 
 
 @jitable

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import lcm
+from functools import cache
+from itertools import accumulate
 from typing import Literal
 
 from tilegame.engine.bitboard import NO_CELLS, Bitboard
-from tilegame.engine.pieces import PIECES
+from tilegame.engine.pieces import PIECE_IDS, PIECES
 from tilegame.engine.rng import REDRAW, fold_in
 from tilegame.engine.rules import can_place_all, pack_hand
 from tilegame.jit.markers import jitable, table
@@ -20,25 +21,35 @@ WEIGHTS: dict[Deal, tuple[int, ...]] = {
 DEALS = tuple(WEIGHTS)
 """Kernels know a deal by its index here."""
 
-# Each deal shares the same number of tickets among the pieces, in proportion to their weights.
-_TICKETS = lcm(*(sum(weights) for weights in WEIGHTS.values()))
-_ticket_holder = table(
-    piece.id
-    for weights in WEIGHTS.values()
-    for piece, weight in zip(PIECES, weights, strict=True)
-    for _ in range(weight * _TICKETS // sum(weights))
-)
+_TICKETS = 798
+"""A piece is drawn by one of these. Any other number would change the hands of every seed."""
 
 
-def piece_chances(deal: Deal) -> list[float]:
+def _ticket_holders(deal: Deal) -> list[int]:
+    """Each ticket's piece. The pieces share them by weight, as nearly as whole tickets allow."""
+    weights = WEIGHTS[deal]
+    holders: list[int] = []
+    for piece, weight_so_far in zip(PIECES, accumulate(weights), strict=True):
+        tickets_so_far = weight_so_far * _TICKETS // sum(weights)
+        holders += [piece.id] * (tickets_so_far - len(holders))
+    return holders
+
+
+_ticket_holder = table(piece for deal in DEALS for piece in _ticket_holders(deal))
+
+
+@cache
+def piece_chances(deal: Deal) -> tuple[float, ...]:
     """The chance of drawing each piece, by piece id."""
-    return [weight / sum(WEIGHTS[deal]) for weight in (0, *WEIGHTS[deal])]
+    holders = _ticket_holders(deal)
+    return tuple(holders.count(piece) / _TICKETS for piece in range(PIECE_IDS))
 
 
 @jitable
 def deal_hand(deal: int, seed: int, round_number: int) -> int:
     """The packed hand of a round, counting from 1. Saved games rely on this never changing."""
-    key, start = fold_in(seed, round_number), deal * _TICKETS
+    key = fold_in(seed, round_number)
+    start = deal * _TICKETS
     return pack_hand(
         _ticket_holder(start + key % _TICKETS),
         _ticket_holder(start + key // _TICKETS % _TICKETS),
@@ -63,7 +74,8 @@ class Dealer:
             return self.written_hands[round_number - 1]
         if self.seed is None or round_number > (self.last_round or round_number):
             return 0
-        deal, seed = DEALS.index(self.deal), self.seed
+        deal = DEALS.index(self.deal)
+        seed = self.seed
         hand = deal_hand(deal, seed, round_number)
         while self.fair and not can_place_all(board, hand):  # three dots always can
             seed = fold_in(seed, REDRAW)

@@ -14,7 +14,8 @@ from tilegame.engine.position import AnyMove, Move, Position, as_move
 from tilegame.engine.rules import can_move
 from tilegame.errors import IllegalMoveError
 
-DEFAULT_ROUNDS, MAX_ROUNDS = 10, 1_000
+DEFAULT_ROUNDS = 10
+MAX_ROUNDS = 1_000
 
 
 def leader(round_number: int) -> int:
@@ -71,15 +72,18 @@ def take_turn(dealer: Dealer, state: DuelState, move: Move) -> Turn:
     if state.player is None:
         raise IllegalMoveError("the duel is over")
     before = state.seen_by(state.player)
-    after, tiles = before.after(move), state.seconds_tiles
+    after = before.after(move)
+    tiles = state.seconds_tiles
     if state.player:
-        after, tiles = other_side(after), union(tiles, before.covered_by(move))
+        after = other_side(after)
+        tiles = union(tiles, before.covered_by(move))
     following = _next_turn(dealer, after, 1 - state.player, intersection(tiles, after.board))
     return Turn(state, move, following)
 
 
 def _dealt(dealer: Dealer, first: Position, round_number: int) -> Position:
-    hand, leads = dealer.hand(round_number), leader(round_number) == 0
+    hand = dealer.hand(round_number)
+    leads = leader(round_number) == 0
     return first._replace(hand=hand, opponent_hand=hand, round=round_number, leads=leads)
 
 
@@ -87,7 +91,8 @@ def _next_turn(dealer: Dealer, first: Position, due: int, tiles: Bitboard) -> Du
     """The turn of the player who is due, or else the other's, or else one in a later round."""
     while True:
         for player in (due, 1 - due):
-            if can_move(first.board, (first.hand, first.opponent_hand)[player]):
+            hand = first.opponent_hand if player else first.hand
+            if can_move(first.board, hand):
                 return DuelState(first, player, tiles)
         first = _dealt(dealer, first, first.round + 1)
         if not first.hand:
@@ -101,7 +106,8 @@ class Duel:
     def __init__(
         self, dealer: Dealer, actions: Iterable[int] = (), start: Position = EMPTY_START
     ) -> None:
-        self.dealer, self.start = dealer, start
+        self.dealer = dealer
+        self.start = start
         self.state = opening(dealer, start)
         self.turns: list[Turn] = []
         for action in actions:

@@ -59,7 +59,8 @@ class Game:
     def __init__(
         self, dealer: Dealer, actions: Iterable[int] = (), start: Position = EMPTY_START
     ) -> None:
-        self.dealer, self.start = dealer, start
+        self.dealer = dealer
+        self.start = start
         self.position = dealt(dealer, start)
         self.actions: list[int] = []
         self._keyframes = [self.position]

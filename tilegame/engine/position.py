@@ -193,7 +193,8 @@ class Position(NamedTuple):
         if top & over_top or bottom & over_bottom:
             raise IllegalMoveError(f"{piece} at row {row}, column {col} overlaps a filled cell")
         board, bonus = rules.clear_lines((top | over_top, bottom | over_bottom))
-        score, paint = score + size + bonus, paint & unpainted | colour
+        score = score + size + bonus
+        paint = paint & unpainted | colour
         fields = board, hand, score, round_number, paint, opponent_hand, opponent_score, leads
         return tuple.__new__(Position, fields)
 

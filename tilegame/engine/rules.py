@@ -40,7 +40,8 @@ def _offsets(piece: Piece | None) -> list[int]:
 def _corners_on_board(piece: Piece | None) -> Bitboard:
     if piece is None:
         return 0, 0
-    rows, cols = range(SIZE - piece.height + 1), range(SIZE - piece.width + 1)
+    rows = range(SIZE - piece.height + 1)
+    cols = range(SIZE - piece.width + 1)
     return cells_from(row * SIZE + col for row in rows for col in cols)
 
 

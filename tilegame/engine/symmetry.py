@@ -18,7 +18,9 @@ from tilegame.engine.pieces import BY_ID, PIECE_IDS, PIECES, Piece
 from tilegame.jit.markers import jitable, table
 
 SYMMETRIES = 8
-_SWAP, _FLIP_ROWS, _FLIP_COLUMNS = 1, 2, 4
+_SWAP = 1
+_FLIP_ROWS = 2
+_FLIP_COLUMNS = 4
 
 
 @jitable

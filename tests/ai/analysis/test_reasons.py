@@ -67,8 +67,8 @@ SOLO["order"] = (
     "h2 h3",
     [(0, 0, 0)],
     [(1, 0, 0), (0, 0, 0)],
-    "the flat 3-bar can go first",
-    [0, 1, 2],
+    "misses row A, and cannot place the hand in this order: the flat 3-bar can go first",
+    range(10),
 )
 DUEL = {
     "missed line": ([NEARLY], "h2", "h5", (0, 5, 5), (0, 0, 8), "misses row A"),

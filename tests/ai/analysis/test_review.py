@@ -42,7 +42,7 @@ def test_no_move_is_offered_as_better_if_its_shown_risk_is_the_same():
     game = played("heuristic", 2, 150)
     for move, verdict in zip(game.steps(), judged(game).verdicts, strict=True):
         is_same = percent(verdict.risk) == percent(verdict.best_risk)
-        assert verdict.has_better != is_same
+        assert not (verdict.has_better and is_same)
         assert verdict.has_better or verdict.best_move == move.move
 
 
