@@ -31,7 +31,8 @@ def _rate(agent: object, games: int, record: str | None = None) -> float:
 
 
 def _duel_move_times(duels: int) -> list[float]:
-    agent, times = ai.make_agent("level8", mode="duel"), []
+    agent = ai.make_agent("level8", mode="duel")
+    times = []
     agent.prepare()
     for seed in range(duels):
         duel = Game(seed, mode="duel")
@@ -63,7 +64,8 @@ def figures() -> Iterator[Figure]:
 
     with tempfile.TemporaryDirectory() as folder:
         for name, games in (("heuristic", 2_000), ("dqn", 30)):
-            bulk, recorded = _rate(name, games), _rate(name, games, folder)
+            bulk = _rate(name, games)
+            recorded = _rate(name, games, folder)
             slower = f"{bulk / recorded:.1f} × slower than without"
             yield Figure(f"eval --agent {name} --record", f"{recorded:,.0f} moves/s", slower)
     bandit = _rate("bandit", 100)

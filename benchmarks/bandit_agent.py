@@ -13,7 +13,8 @@ def main() -> None:
     print(f"the best arm, dqn: {best:,.0f}")
     for seed in SEEDS:
         result = ai.evaluate("bandit", 200, seed, scores=True)
-        last, pulls = fmean((result.scores or [])[-50:]), result["pulls"]
+        last = fmean((result.scores or [])[-50:])
+        pulls = result["pulls"]
         share = pulls["dqn"] / sum(pulls.values())
         print(f"seed {seed}: {last:,.0f}, {last / best:.0%} of that; {share:.1%} of pulls")
 

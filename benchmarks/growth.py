@@ -21,7 +21,8 @@ from tilegame.storage.rows import row_of
 
 def _cost(*arguments: str) -> tuple[float, float]:
     """Seconds, and the most megabytes seen, with start-up."""
-    start, most = time.perf_counter(), 0
+    start = time.perf_counter()
+    most = 0
     process = psutil.Popen([*TILEGAME, *arguments], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
@@ -47,7 +48,8 @@ def figures(folder: Path) -> Iterator[Figure]:
         return _cost("replay", os.fspath(record), *{option, "--json"})
 
     def history(count: int) -> tuple[float, float]:
-        home, game = folder / f"home-{count}", played_game("heuristic", 300)
+        home = folder / f"home-{count}"
+        game = played_game("heuristic", 300)
         with closing(SavedGames(home / "games.db")) as games:
             games.query("PRAGMA synchronous = OFF")
             row = row_of(Solo(game))

@@ -72,7 +72,8 @@ def _playing() -> Iterator[Figure]:
         terminal.wait_for("safe")
         terminal.settle(2)
         waits = [1000 * _answer_time(terminal, key) for key in _keys_for(game)]
-        slowest, usual = quantiles(waits, n=100)[-1], median(waits)
+        slowest = quantiles(waits, n=100)[-1]
+        usual = median(waits)
         beside = f"median {usual:.1f} ms, {len(waits)} keys"
         yield Figure("key press to redraw, 99th percentile", f"{slowest:.1f} ms", beside)
         asked = time.perf_counter()
@@ -99,7 +100,8 @@ def _commands() -> Iterator[Figure]:
             run = partial(
                 subprocess.run, whole, cwd=empty, env=settings, capture_output=True, check=True
             )
-            cold, warm = seconds(run), seconds(run)
+            cold = seconds(run)
+            warm = seconds(run)
         yield Figure(
             f"tilegame {command} {options}", f"{warm:.2f} s", f"{cold:.1f} s the first time"
         )

@@ -42,7 +42,9 @@ def played_game(agent: str, moves: int) -> Game:
 
 
 def _referee_moves_a_second() -> float:
-    rng, moves, start = random.Random(0), 0, time.perf_counter()
+    rng = random.Random(0)
+    moves = 0
+    start = time.perf_counter()
     while time.perf_counter() < start + 1:
         grid = referee.empty_grid()
         hand: list[str] = []

@@ -28,7 +28,8 @@ ALL_KEYS: list[Press] = [
 
 
 def _shortest_route(start: PieceCursor, position: Position, goal: Move, keys: list[Press]) -> int:
-    queue, seen = deque([(start, 0)]), set()
+    queue = deque([(start, 0)])
+    seen = set()
     while True:
         cursor, presses = queue.popleft()
         at = cursor.move

@@ -19,7 +19,9 @@ TILEGAME = (sys.executable, "-m", "tilegame")
 
 class Terminal:
     def __init__(self, process: subprocess.Popen[bytes], port: int, started: float) -> None:
-        self.process, self._port, self.started = process, port, started
+        self.process = process
+        self._port = port
+        self.started = started
         self.output = b""
         """Since the last keys were sent."""
 

@@ -22,7 +22,8 @@ def _tmux(*arguments: str) -> str:
 
 class Tour:
     def __init__(self, home: str) -> None:
-        self._home, self._scene = home, 0
+        self._home = home
+        self._scene = 0
         self.frames: list[tuple[Image.Image, int]] = []
 
     def start(self, arguments: str, ready: str) -> None:

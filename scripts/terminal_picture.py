@@ -11,8 +11,10 @@ from rich.console import Console
 
 from tilegame.render.style import mix
 
-WIDTH, HEIGHT = 10, 20
-_BACKGROUND, _TEXT = "#121212", "#eeeeee"
+WIDTH = 10
+HEIGHT = 20
+_BACKGROUND = "#121212"
+_TEXT = "#eeeeee"
 # Terminals draw these to fill the cell exactly, which a font does not.
 _EIGHTHS = {block: level for level, block in enumerate("▁▂▃▄▅▆▇█", 1)}
 
@@ -27,7 +29,8 @@ def _hex(colour: Color | None, default: str) -> str:
 
 
 def picture(screen: str) -> Image.Image:
-    lines, console = list(AnsiDecoder().decode(screen.removesuffix("\n"))), Console()
+    lines = list(AnsiDecoder().decode(screen.removesuffix("\n")))
+    console = Console()
     size = WIDTH * max(line.cell_len for line in lines), HEIGHT * len(lines)
     image = Image.new("RGB", size, _BACKGROUND)
     pen = ImageDraw.Draw(image)

@@ -20,7 +20,7 @@ def test_the_wheel_holds_the_whole_tree(tmp_path):
         for path in source.rglob("*")
         if path.is_file()
     }
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, source)
     build = "from setuptools.build_meta import build_wheel; build_wheel('..')"
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)

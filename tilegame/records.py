@@ -30,11 +30,13 @@ Round = tuple[int, Sequence[int]]
 
 def record_text(game: Game | Duel, with_seed: bool = True) -> str:
     """Every hand dealt so far, and every move. The seed would give away the hands to come."""
-    dealer, start, extra = game.dealer, game.start, dict[str, Any]()
+    dealer = game.dealer
+    start = game.start
+    extra = dict[str, Any]()
     first = dealt(dealer, start)
     if isinstance(game, Duel):
         extra |= {"mode": "duel", "last_round": dealer.last_round}
-        latest = game.position.round - game.over
+        latest = game.position.round - 1 if game.over else game.position.round
         hands = {number: dealer.hand(number) for number in range(start.round, latest + 1)}
         hands[start.round] = first.hand
     else:
@@ -142,7 +144,8 @@ def _replay(content: bytes, name: str) -> Record:
             hands.append(_read_hand(entry, start if number == start.round else EMPTY_START))
             if last_round and number > last_round:
                 raise TilegameError(f"the duel ends with round {last_round}")
-        game = (Duel if last_round else Game)(Dealer(deal, None, hands, last_round), (), start)
+        dealer = Dealer(deal, None, hands, last_round)
+        game = Duel(dealer, (), start) if last_round else Game(dealer, (), start)
         for number, entry in enumerate(rounds, start.round):
             where = f"{name}, round {number}"
             _play_round(game, number, entry["moves"], is_last=number == len(hands))
@@ -191,7 +194,8 @@ def _play_round(game: Game | Duel, number: int, moves: list[Any], is_last: bool)
 def _play(game: Game | Duel, entry: Any) -> None:
     match entry:
         case [name, row, col] if type(row) is int and type(col) is int:
-            piece, hand = piece_named(name), game.position.pieces
+            piece = piece_named(name)
+            hand = game.position.pieces
             if piece not in hand:
                 raise IllegalMoveError(f"{piece} is not in the hand, or is already placed")
             game.play(Move(hand.index(piece), row, col))

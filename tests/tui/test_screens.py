@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import pytest
 from textual import events
@@ -325,6 +326,15 @@ async def test_a_puzzle_reopens_where_it_was_and_remembers_its_hint():
         for move in solution(left):
             await player.place(move)
         assert "Solved with hints" in player.text and "Your rating 800" in player.text
+
+
+async def test_a_puzzle_whose_answer_was_seen_is_never_rated():
+    for number, keys in ((5, "a"), (6, ""), (5, "")):
+        async with opened(partial(PuzzleScreen, number=number)) as player:
+            await player.until("Place every piece")
+            is_rated = "This try is rated" in player.text
+            await player.press(*keys)
+    assert not is_rated
 
 
 async def test_a_blunder_comes_back_as_a_puzzle():

@@ -16,7 +16,9 @@ from cyclopts import UNSET, App, ArgumentCollection, CycloptsError, Parameter
 from tilegame.errors import OptionError, TilegameError, excerpt, harmless
 from tilegame.io.signals import Stopped, raise_on_stop_signals
 
-_BAD_USAGE, _SIGNALLED, _CLOSED_PIPE = 2, 128, 141
+_BAD_USAGE = 2
+_SIGNALLED = 128
+_CLOSED_PIPE = 141
 
 
 def _version() -> str:
@@ -68,7 +70,8 @@ def add_commands(wanted: str) -> None:
     for order, (name, path) in enumerate(_COMMANDS.items()):
         if name not in app and (name == wanted or wanted not in _COMMANDS):
             app.command(resolve_name(f"tilegame.cli.commands.{path}"), name=name)
-            app[name].sort_key, app[name].help_format = order, "markdown"
+            app[name].sort_key = order
+            app[name].help_format = "markdown"
 
 
 @app.command(sort_key=len(_COMMANDS))

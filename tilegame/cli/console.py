@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
-_MOMENT, _LOG_SECONDS = 0.4, 15
+_MOMENT = 0.4
+_LOG_SECONDS = 15
 
 
 def new_console(stderr: bool = False) -> "Console":
@@ -49,7 +50,8 @@ def output_to_stderr() -> Iterator[None]:
 @contextmanager
 def waiting(message: str) -> Iterator[None]:
     """On a terminal, say what is going on if it takes more than a moment."""
-    lock, shown = threading.Lock(), list[str]()
+    lock = threading.Lock()
+    shown = list[str]()
 
     def show() -> None:
         with lock:
@@ -95,7 +97,8 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[str, int], None]]:
     """
     from rich import progress
 
-    console, logged_at = new_console(stderr=True), time.monotonic()
+    console = new_console(stderr=True)
+    logged_at = time.monotonic()
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),

@@ -139,7 +139,8 @@ def _without_titles(lines: list[_Line]) -> list[_Line]:
     rows = [n for n, line in enumerate(lines) if _is_row(line)]
     if not rows:
         return lines
-    first, last = rows[0], rows[-1] + 1
+    first = rows[0]
+    last = rows[-1] + 1
     # A title may have a spreadsheet's empty rows above it.
     titles = [n for n in range(first, last) if not _is_row(lines[n])]
     if titles and not any(any(line.cells) for line in lines[first : titles[0]]):

@@ -1,4 +1,4 @@
-"""Keeps compiled kernels between runs. All use of Numba's private parts is in this file."""
+"""Keeps compiled kernels between runs, through a class that is private to Numba."""
 
 import hashlib
 import os
@@ -28,7 +28,8 @@ _lock = threading.Lock()
 def enable_cache(dispatcher: Any, function: Callable[..., Any]) -> None:
     if folder := _cache_folder():
         with _lock:  # the setting is Numba's own, and other code in the process may rely on it
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            usual = numba.config.CACHE_DIR
+            numba.config.CACHE_DIR = str(folder)
             try:
                 dispatcher._cache = _OptionalCache(function)
             finally:

@@ -9,7 +9,8 @@ FIRST_RATING = 800
 LEVEL_NAMES = tuple(f"level{number}" for number in range(1, 9))
 """The opponents against which a game is rated."""
 SCALE = 400
-_FIRST_STEP, _LAST_STEP = 200, 32
+_FIRST_STEP = 200
+_LAST_STEP = 32
 
 
 class Standing(NamedTuple):

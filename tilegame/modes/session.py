@@ -1,4 +1,4 @@
-"""The questions that every mode answers. Screens, menus and reviews ask nothing else."""
+"""What every mode has in common. A mode's own screen may ask it more."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -214,7 +214,7 @@ class Session:
         return "risk"
 
     def check_can_be_shown(self) -> None:
-        """Anywhere but on its own screen, where its clock runs."""
+        """Raises for an unfinished timed game, which only its own screen may show."""
         if self.has_clock and not self.outcome:
             raise TilegameError("a timed game can be reviewed once it is over")
 

@@ -16,7 +16,8 @@ from tilegame.render.style import RenderStyle
 Line = list[Segment]
 Lines = list[Line]
 
-ROUND, HEAVY = "╭─╮│╰╯", "┏━┓┃┗┛"
+ROUND = "╭─╮│╰╯"
+HEAVY = "┏━┓┃┗┛"
 _PLAIN = Style()  # under NO_COLOR, Textual cannot draw a segment that has no style at all
 
 
@@ -39,8 +40,10 @@ def fitted(line: Line, width: int) -> Line:
 
 
 def centred(lines: Lines, width: int, height: int) -> Lines:
-    left, top = gap((width - width_of(lines)) // 2), (height - len(lines)) // 2
-    rows = [*[[]] * top, *lines, *[[]] * (height - top - len(lines))]
+    left = gap((width - width_of(lines)) // 2)
+    top = (height - len(lines)) // 2
+    blank: Lines = [[]]
+    rows = blank * top + lines + blank * (height - top - len(lines))
     return [fitted([left, *row], width) for row in rows]
 
 

@@ -13,20 +13,29 @@ from tilegame.modes.session import Session
 from tilegame.storage.database import StorageError
 from tilegame.storage.games import SavedGames
 
-_TYPES = {
-    "'integer'": ("score", "assisted"),
-    "'text'": ("started", "kind", "ranking", "deal", "status"),
-    "'blob'": ("actions",),
-    "'null', 'integer'": ("opponent_score", "lines", "best_clear"),
-    "'null', 'text'": ("opponent", "result"),
-    "'null', 'real'": ("accuracy",),
+_COLUMN_TYPES = {
+    "score": "'integer'",
+    "assisted": "'integer'",
+    "started": "'text'",
+    "kind": "'text'",
+    "ranking": "'text'",
+    "deal": "'text'",
+    "status": "'text'",
+    "actions": "'blob'",
+    "opponent_score": "'null', 'integer'",
+    "lines": "'null', 'integer'",
+    "best_clear": "'null', 'integer'",
+    "opponent": "'null', 'text'",
+    "result": "'null', 'text'",
+    "accuracy": "'null', 'real'",
 }
-_SOUND = " AND ".join(f"typeof({c}) IN ({kinds})" for kinds, each in _TYPES.items() for c in each)
+_UNDAMAGED = " AND ".join(f"typeof({name}) IN ({types})" for name, types in _COLUMN_TYPES.items())
 """A damaged row is left out, so that it cannot hide the others."""
 
 
 class Best(NamedTuple):
     kind: str
+    """The ranking. `stats --json` shows these names."""
     deal: str
     assisted: bool
     games: int
@@ -38,6 +47,7 @@ class Entry(NamedTuple):
     id: int
     started: str
     kind: str
+    """The ranking. `stats --json` shows these names."""
     deal: str
     assisted: bool
     status: str
@@ -77,7 +87,7 @@ _ENTRY = """id, started, ranking, deal, assisted, status, score, length(actions)
 
 
 def _entries(games: SavedGames, where: str, *parameters: object) -> list[Entry]:
-    rows = games.query(f"SELECT {_ENTRY} FROM games WHERE {_SOUND} {where}", *parameters)
+    rows = games.query(f"SELECT {_ENTRY} FROM games WHERE {_UNDAMAGED} {where}", *parameters)
     return [Entry(*row)._replace(assisted=bool(row["assisted"])) for row in rows]
 
 
@@ -165,7 +175,8 @@ def bests(games: SavedGames) -> list[Best]:
         if not (isinstance(ranking, str) and isinstance(deal, str) and isinstance(assisted, int)):
             continue  # a damaged row is left out, so that it cannot hide the others
         ended = count
-        if last_open is not None and last_open == last_played:
+        newest_is_in_play = last_open is not None and last_open == last_played
+        if newest_is_in_play:
             sql = "SELECT score FROM games WHERE status = 'playing' AND updated = ? AND ranking = ?"
             scores = [row[0] for row in games.query(sql, last_open, ranking)]
             if scores and isinstance(scores[0], int):
@@ -177,6 +188,7 @@ def bests(games: SavedGames) -> list[Best]:
 
 
 _BEGAN_UNASSISTED = """instr(settings, '"rated": true') > 0"""
+"""It looks for the text as `json.dumps` writes it, since parsing would fail on a damaged row."""
 
 
 class Standings(NamedTuple):
@@ -268,8 +280,9 @@ def first_daily(games: SavedGames, daily: Daily) -> Daily:
 def daily_scores(games: SavedGames) -> dict[date, int]:
     """The score of each day's first try, if that was finished."""
     scores = {}
+    # SQLite takes the other columns from the row that has the min(id).
     for settings, score, status, _ in games.query(
-        f"SELECT settings, score, status, min(id) FROM games WHERE kind = 'daily' AND {_SOUND} "
+        f"SELECT settings, score, status, min(id) FROM games WHERE kind = 'daily' AND {_UNDAMAGED} "
         "GROUP BY settings"
     ):
         with suppress(ValueError, TypeError, KeyError):

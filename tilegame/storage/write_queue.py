@@ -14,14 +14,15 @@ Question = Callable[[SavedGames], Answer]
 
 RETRY_SECONDS = 3.0
 _LAST_TRIES = 5
+_SAVED_GAMES = None
+"""In place of a file."""
 
 
 class Write(NamedTuple):
     what: str
     """For the player, if it is never written. It is empty for what can be worked out again."""
     run: Question[object]
-    file: Path | None = None
-    """Where it goes, if not to the saved games."""
+    file: Path | None = _SAVED_GAMES
 
 
 class WriteQueue:
@@ -53,7 +54,7 @@ class WriteQueue:
     @property
     def is_failing(self) -> bool:
         """Whether the last try to write to the saved games failed."""
-        return None in self._errors
+        return _SAVED_GAMES in self._errors
 
     def flush(self) -> None:
         """Try all that is waiting, without waiting for it."""
@@ -66,18 +67,19 @@ class WriteQueue:
         with self._lock:
             self._flush_is_due = False
             waiting = dict(self._waiting)
-        self._errors = {}
+        errors: dict[Path | None, str] = {}
         for key, write in waiting.items():
-            if write.file not in self._errors:  # a file's writes keep their order
-                self._try(key, write)
-        if self._errors:
+            if write.file not in errors:  # a file's writes keep their order
+                self._try(key, write, errors)
+        self._errors = errors
+        if errors:
             self._retry_later()
 
-    def _try(self, key: Hashable, write: Write) -> None:
+    def _try(self, key: Hashable, write: Write, errors: dict[Path | None, str]) -> None:
         try:
             write.run(self._games)
         except Exception as error:  # even after a bug of ours, the player hears what was lost
-            self._errors[write.file] = str(error)
+            errors[write.file] = str(error)
             self._tell(error)
             return
         with self._lock:
@@ -96,8 +98,8 @@ class WriteQueue:
             self._told.add(str(error))
             self._notify(f"You can play on, but {error}.")
 
-    def later(self, question: Question[Answer]) -> Future[Answer | None]:
-        """Its result is None if the saved games cannot be read."""
+    def ask_later(self, question: Question[Answer]) -> Future[Answer | None]:
+        """It does not wait. The result is None if the saved games cannot be read."""
 
         def answer() -> Answer | None:
             try:
@@ -108,16 +110,23 @@ class WriteQueue:
 
         with self._lock:
             if self._closed:
-                return Future()
+                return Future()  # which never completes, as nobody is left to hear
             return self._thread.submit(answer)
 
     def ask(self, question: Question[Answer], otherwise: Answer) -> Answer:
-        answer = self.later(question).result()
+        """Waits for the answer. `otherwise` stands in if there is none."""
+        if self._closed:
+            return otherwise
+        answer = self.ask_later(question).result()
         return otherwise if answer is None else answer
 
     def require(self, question: Question[Answer]) -> Answer:
         """As `ask`, but a failure is raised."""
         return self._thread.submit(question, self._games).result()
+
+    def wait(self) -> None:
+        """Until each write so far has been tried."""
+        self.require(lambda _: None)
 
     def close(self) -> list[str]:
         """Returns a message for each file that could not be written even now."""

@@ -12,7 +12,8 @@ from tilegame.io.board_text import SIZE, read_rows
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_PASTE_START = "\x1b[200~"
+_PASTE_END = "\x1b[201~"
 
 
 class InputDecoder(codecs.BufferedIncrementalDecoder):

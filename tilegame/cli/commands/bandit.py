@@ -11,8 +11,12 @@ from tilegame.cli.options import Json, Threads, check_seed, listed
 from tilegame.errors import OptionError, check_range, excerpt, one_of
 from tilegame.io.files import check_not_folder
 
-MAX_ARMS, MAX_STEPS, MAX_RUNS, MAX_MEAN = 100, 1_000_000, 1_000_000, 1_000_000
-_RUNS, _RUNS_IN_PYTHON = 10_000, 100
+MAX_ARMS = 100
+MAX_STEPS = 1_000_000
+MAX_RUNS = 1_000_000
+MAX_MEAN = 1_000_000
+_RUNS = 10_000
+_RUNS_IN_PYTHON = 100
 
 
 def bandit(
@@ -68,8 +72,12 @@ def bandit(
     check_range("`runs`", runs, 1, MAX_RUNS)
     check_seed(seed)
     workers = thread_count(threads)
-    values = {"first_pulls": first_pulls, "epsilon": epsilon, "optimism": optimism}
-    values["ucb_constant"] = ucb_constant
+    values = {
+        "first_pulls": first_pulls,
+        "epsilon": epsilon,
+        "optimism": optimism,
+        "ucb_constant": ucb_constant,
+    }
 
     from ai.bandit.testbed import run_testbed
     from tilegame.cli.reports import bandit as report
@@ -121,7 +129,8 @@ def _policies(
 
 
 def _means(arms: str, gaussian: bool) -> list[float]:
-    means, (low, high) = [], (-MAX_MEAN, MAX_MEAN) if gaussian else (0, 1)
+    low, high = (-MAX_MEAN, MAX_MEAN) if gaussian else (0, 1)
+    means = []
     for typed in listed(arms):
         try:
             mean = float(typed)

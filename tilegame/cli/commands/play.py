@@ -59,7 +59,7 @@ def play(
         raise OptionError("`rounds`, `endless` and `model` are for a match: add `vs` AGENT")
     if rounds and endless:
         raise OptionError("give `rounds` or `endless`, not both")
-    if daily and (vs is not None or seed is not None or deal == "uniform"):
+    if daily and (vs is not None or seed is not None or deal not in (None, "classic")):
         raise OptionError("`daily` is the same for everyone, so it takes no `vs`, `seed` or `deal`")
     if (timed or fair) and (daily or vs is not None):
         raise OptionError("`timed` and `fair` are for a solo game: leave out `daily` and `vs`")

@@ -20,11 +20,15 @@ def number(value: float) -> str:
 
 
 def mean_and_interval(result: EvalResult) -> tuple[str, str]:
-    mean, (low, high) = result.mean, result.ci95
-    shown = "-" if mean is None else f"{'>' * result.lower_bound}{number(mean)}"
+    mean = "-" if result.mean is None else number(result.mean)
+    if result.lower_bound and result.mean is not None:
+        mean = f">{mean}"
+    low, high = result.ci95
     if low is None:
-        return shown, "-"
-    return shown, f"over {number(low)}" if high is None else f"{number(low)} to {number(high)}"
+        return mean, "-"
+    if high is None:
+        return mean, f"over {number(low)}"
+    return mean, f"{number(low)} to {number(high)}"
 
 
 def _solo_table(results: Sequence[EvalResult]) -> Table:
@@ -55,7 +59,8 @@ def _rating(result: EvalResult) -> str:
 
 
 def print_report(results: Sequence[EvalResult], config: EvalConfig) -> None:
-    console, solo = new_console(), config.mode == "solo"
+    console = new_console()
+    solo = config.mode == "solo"
     per = "lost game" if config.rounds else "game"
     subject = f"Points per {per}" if solo else f"Each {config.mode} of {config.max_rounds} rounds"
     console.print(f"{subject}: {config.deal} deal, seed {config.seed}\n")
@@ -74,7 +79,8 @@ def print_report(results: Sequence[EvalResult], config: EvalConfig) -> None:
 
 
 def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Iterator[str]:
-    result, details = results[index], results[index].details
+    result = results[index]
+    details = results[index].details
     if result.source and result.source not in result.label:
         yield result.source
     if result.lower_bound and config.rounds:
@@ -86,7 +92,8 @@ def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Ite
         )
     if gap := details.get("difference"):
         low, high = map(number, gap["ci95"])
-        mean, other = number(gap["mean"]), gap["from"]
+        mean = number(gap["mean"])
+        other = gap["from"]
         yield f"its score less {other}'s, game by game, is {mean} (95%: {low} to {high})"
     if index and (against := details.get("against", {}).get(results[index - 1].label)):
         yield f"{Standing(**against)} against {results[index - 1].label}"
@@ -102,7 +109,8 @@ def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Ite
 
 def _draw_heatmap(label: str, rows: list[list[float]], style: RenderStyle) -> Lines:
     shares = [share for row in rows for share in row]
-    low, spread = min(shares), max(shares) - min(shares) or 1
+    low = min(shares)
+    spread = max(shares) - min(shares) or 1
     on_sides = 1 - sum(sum(row[1 : SIZE - 1]) for row in rows[1 : SIZE - 1])
     grid = draw_grid([heat_tile((s - low) / spread) for s in shares], style, 1, label)
     return [*grid, [styled(f" {on_sides:.0%} on the sides")], [styled(" (36% would be even)")]]

@@ -85,7 +85,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
             if answer is not None:
                 then(answer)
 
-        asked = self.context.storage.later(question)
+        asked = self.context.storage.ask_later(question)
         asked.add_done_callback(lambda future: self.call_later(deliver, future))
 
     @property

@@ -96,7 +96,7 @@ class DuelScreen(PlayScreen):
         if duel.turns:
             before, move, _ = duel.turns[-1].step
             latest = before.covered_by(move)
-        self.area.wait()
+        self.area.end_turn()
         self.board.show(
             BoardView(position, duel.state.seconds_tiles, mover or 0, latest, foot=session.stage())
         )

@@ -1,7 +1,6 @@
 """What the screen of every mode does: moves, saving, help and the result."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -13,9 +12,8 @@ from tilegame.engine.game import Step
 from tilegame.engine.position import Move
 from tilegame.errors import TilegameError
 from tilegame.modes.session import Session
-from tilegame.storage import puzzles, stats
+from tilegame.storage import stats
 from tilegame.storage.games import SavedGames
-from tilegame.storage.write_queue import Write
 from tilegame.tui.context import Context
 from tilegame.tui.dialogs.base import ChoiceDialog, confirmation
 from tilegame.tui.keymap import bind
@@ -28,6 +26,7 @@ from tilegame.tui.widgets.coach_panel import CoachPanel
 from tilegame.tui.widgets.note import Paragraph
 from tilegame.tui.widgets.play_area import PlayArea
 from tilegame.tui.widgets.result_card import Link, ResultCard
+from tilegame.tui.workers.backlog import keep_blunders
 
 AFTER_FIRST_FRAME = 0.05
 """Loading Numba any sooner would hold the first frame up."""
@@ -121,7 +120,8 @@ class PlayScreen(GameScreen):
         self.area.close()
         self.say("The opponent failed. Continue this game from the history.")
         self.context.autosave.set_aside(self.session)  # or every start would meet the same error
-        self.context.storage.require(lambda _: self.context.autosave.forget(self.session))
+        self.context.storage.wait()
+        self.context.autosave.forget(self.session)
         self.context.show_error(error)
 
     # The result.
@@ -147,11 +147,7 @@ class PlayScreen(GameScreen):
         if self.session.accuracy is None:
             self.session.accuracy = review.accuracy
             self.context.autosave.save(self.session)
-            for position in review.blunders:
-                add = partial(puzzles.add_blunder, position=position)
-                self.context.storage.write(
-                    ("blunder", position), Write("a puzzle from your game", add)
-                )
+            keep_blunders(self.context.storage, review)
         return review
 
     # Help.
@@ -186,7 +182,7 @@ class PlayScreen(GameScreen):
             go_on()
 
     def became_assisted(self) -> None:
-        """It is now ranked with other games."""
+        """Called at the first help, from when the game is ranked with the assisted ones."""
 
     def action_hint(self) -> None:
         if self.area.may_place:
@@ -219,7 +215,7 @@ class PlayScreen(GameScreen):
         self.say("Taken back.")
 
     def on_key(self, event: events.Key) -> None:
-        """A key for help that this game does not have is in no footer, but gets an answer."""
+        """If this game has no hints or no undo, say why when that key is pressed."""
         action = self.context.keymap.action(self.KEY_CONTEXT, event.key)
         refusals = {"hint": self.session.hint_refusal, "undo": self.session.undo_refusal}
         if refusal := refusals.get(action or ""):

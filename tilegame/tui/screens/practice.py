@@ -118,7 +118,8 @@ class PracticeScreen(GameScreen):
 
     def on_play_area_refused(self, message: PlayArea.Refused) -> None:
         self.note.show(
-            Paragraph("Find a better move.", "accent", True), Paragraph(message.reason, "warning")
+            Paragraph("Find a better move.", "accent", bold=True),
+            Paragraph(message.reason, "warning"),
         )
 
     def on_play_area_placed(self, message: PlayArea.Placed) -> None:

@@ -76,6 +76,7 @@ class PuzzleScreen(GameScreen):
         if last and self._first_number in (None, last.number):
             self._begin(last)
         else:
+            self.puzzle = last  # so that any help taken with it is recorded
             self._open(self._first_number or self._progress.next_up(self._skipped))
 
     def _read_progress(self) -> None:
@@ -84,13 +85,13 @@ class PuzzleScreen(GameScreen):
     # Setting a puzzle.
 
     def _open(self, which: Entry | int) -> None:
-        self._note_help()
+        self._record_help()
         number = which if isinstance(which, int) else which.number
         if isinstance(which, Entry) and number is None:
             self._begin(Puzzle(which.start))
             return
         self.puzzle = None
-        self.area.wait()
+        self.area.end_turn()
         self.title_bar.show("Puzzles")
         self.note.show(Paragraph(f"Setting the puzzle… {FIRST_TIME}", "muted"))
         self._maker.start(partial(_numbered, number or 1), self._begin)
@@ -183,27 +184,34 @@ class PuzzleScreen(GameScreen):
         self._plan = self._plan[1:] if message.move in self._plan[:1] else []
         if puzzle.outcome:
             self._rating_before = self._progress.rating
-            self._note_try(puzzle, solved=puzzle.outcome == "win" and not puzzle.saw_answer)
+            self._record_try(puzzle, solved=puzzle.outcome == "win" and not puzzle.saw_answer)
         self._show()
 
-    def _note_try(self, puzzle: Puzzle, solved: bool) -> None:
-        facts = puzzle.start, puzzle.number, solved, puzzle.assisted
-        write = Write("a try at a puzzle", lambda games: puzzles.note_try(games, *facts))
+    def _record_try(self, puzzle: Puzzle, solved: bool) -> None:
+        record = partial(
+            puzzles.note_try,
+            start=puzzle.start,
+            number=puzzle.number,
+            solved=solved,
+            helped=puzzle.assisted,
+        )
+        write = Write("a try at a puzzle", record)
         self.context.storage.write(object(), write)  # no later try replaces it
         self._read_progress()
 
-    def _note_help(self) -> None:
+    def _record_help(self) -> None:
         """A puzzle that is left after help must not be rated when it comes back."""
         if self.puzzle and self.puzzle.assisted and not self.puzzle.outcome:
-            self._note_try(self.puzzle, solved=False)
+            self._record_try(self.puzzle, solved=False)
 
     def _take_back(self, moves: int) -> Move | None:
         self._plan = []
         self._rating_before = None
-        taken = [
-            self.puzzle.undo() for _ in range(moves) if self.puzzle and self.puzzle.game.actions
-        ]
-        return taken[-1] if taken else None
+        move = None
+        if self.puzzle:
+            for _ in range(min(moves, len(self.puzzle.game.actions))):
+                move = self.puzzle.undo()
+        return move
 
     def action_restart(self) -> None:
         self._take_back(SLOTS)
@@ -227,7 +235,7 @@ class PuzzleScreen(GameScreen):
         puzzle.assisted = True
         reason = why_good(position, moves, "leaves a way to place the rest")
         self._show(
-            Paragraph(f"Hint: {describe(position, moves[0])}", "accent", True),
+            Paragraph(f"Hint: {describe(position, moves[0])}", "accent", bold=True),
             Paragraph(f"It {reason.text}."),
         )
         self.board.change(outlined=reason.cells)
@@ -246,8 +254,8 @@ class PuzzleScreen(GameScreen):
     def action_next_puzzle(self) -> None:
         puzzle = self.puzzle
         if puzzle and not (puzzle.outcome or puzzle.assisted):
-            self._skipped.add(puzzle.number or Position(*puzzle.start[:2]))
-        self._note_help()
+            self._skipped.add(puzzle.number or Position(puzzle.start.board, puzzle.start.hand))
+        self._record_help()  # first, as it bears on which puzzle is next
         self.puzzle = None
         self._open(self._progress.next_up(self._skipped))
 

@@ -138,7 +138,8 @@ class SolveScreen(GameScreen):
                 steps = [step.partition(",")[0] for step in steps]
             warning = "" if advice.complete else "The hand cannot be placed in full."
             self.note.show(
-                Paragraph(warning, "bad", True), Paragraph("\n".join(steps), "accent", True)
+                Paragraph(warning, "bad", bold=True),
+                Paragraph("\n".join(steps), "accent", bold=True),
             )
 
     def _play(self, count: int) -> None:

@@ -96,5 +96,6 @@ class PieceCursor:
 
     def _hover(self, position: Position, slot: int, row: int, col: int) -> None:
         piece = position.piece(slot)
-        lowest, rightmost = SIZE - piece.height, SIZE - piece.width
+        lowest = SIZE - piece.height
+        rightmost = SIZE - piece.width
         self.set(Move(slot, max(0, min(row, lowest)), max(0, min(col, rightmost))))

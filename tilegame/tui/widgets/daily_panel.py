@@ -57,7 +57,7 @@ class DailyPanel(Canvas):
             self.days = stats.daily_scores(games)
             self.post_message(self.HistoryRead())
 
-        self.context.storage.later(read)
+        self.context.storage.ask_later(read)
 
     def on_daily_panel_history_read(self) -> None:
         self.repaint()

@@ -42,7 +42,7 @@ class PlayArea(BoardLayout, can_focus=True):
         bind("pick_3", action="pick(2)", group=_PICK),
         bind("next", action="pick_next(1)"),
         bind("previous", action="pick_next(-1)"),
-        bind("snug", "snug", "snug(1)"),
+        bind("snug", label="snug", action="snug(1)"),
         bind("snug_back", action="snug(-1)"),
         bind("choose", "place"),
     ]
@@ -66,7 +66,7 @@ class PlayArea(BoardLayout, can_focus=True):
         self.cursor = PieceCursor(gives_nothing_away)
         self._position = Position()
         self._hand: Hand | None = None
-        """That of the person who may place a piece now."""
+        """The hand being played, or None when it is no person's turn."""
         self._is_closed = False
         self._dragging = False
         self._by_mouse = False
@@ -76,8 +76,11 @@ class PlayArea(BoardLayout, can_focus=True):
         return self._hand is not None
 
     def offer(self, position: Position, hand: Hand) -> None:
-        """Keys get the next piece at once. A mouse does not, or a stray click would place it."""
-        self.wait()
+        """Let a person place from this hand. A piece is picked for them unless they use the mouse.
+
+        There, a stray click would place it.
+        """
+        self.end_turn()
         self._position = position
         self._hand = hand
         self._set_closed(False)
@@ -85,8 +88,7 @@ class PlayArea(BoardLayout, can_focus=True):
             self.cursor.pick_next(position)
         self._show_cursor()
 
-    def wait(self) -> None:
-        """It is not a person's turn."""
+    def end_turn(self) -> None:
         self.put_down()
         if self._hand:
             self._hand.pick(None)
@@ -94,7 +96,7 @@ class PlayArea(BoardLayout, can_focus=True):
 
     def close(self) -> None:
         """There is nothing more to place, so its keys leave the footer."""
-        self.wait()
+        self.end_turn()
         self._set_closed(True)
 
     def _set_closed(self, is_closed: bool) -> None:
@@ -158,7 +160,7 @@ class PlayArea(BoardLayout, can_focus=True):
 
     def _drop(self, move: Move) -> None:
         if self._position.is_legal(move):
-            self.wait()
+            self.end_turn()
             self.post_message(self.Placed(move))
         else:
             self.post_message(self.Refused("It does not fit there."))

@@ -3,10 +3,11 @@
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 
 from ai.analysis.review import Review, new_coach
 from tilegame.errors import TilegameError
-from tilegame.storage import stats
+from tilegame.storage import puzzles, stats
 from tilegame.storage.write_queue import Write, WriteQueue
 
 _REST_A_MOVE = 0.002
@@ -32,3 +33,11 @@ def _review(storage: WriteQueue, number: int) -> None:
     if accuracy is not None and not storage.is_failing:
         write = Write("", lambda games: games.set_accuracy(number, accuracy))
         storage.write(("accuracy", number), write)
+        keep_blunders(storage, review)
+
+
+def keep_blunders(storage: WriteQueue, review: Review) -> None:
+    """As puzzles. One that is there already stays as it is."""
+    for position in review.blunders:
+        add = partial(puzzles.add_blunder, position=position)
+        storage.write(("blunder", position), Write("a puzzle from your game", add))
