@@ -68,8 +68,8 @@ RATINGS = {
 """These and the next are what `benchmarks/ratings.py` measures."""
 OTHER_RATINGS = {
     "match": {
-        "afterstate": 1,
-        "dqn": 1,
+        "afterstate": 1259,
+        "dqn": 1274,
         "random": 176,
         "first-fit": 736,
         "greedy": 963,
@@ -79,8 +79,8 @@ OTHER_RATINGS = {
         "planner": 2567,
     },
     "duel": {
-        "afterstate": 1,
-        "dqn": 1,
+        "afterstate": 1751,
+        "dqn": 845,
         "random": 196,
         "first-fit": 455,
         "planner": 512,
@@ -88,7 +88,7 @@ OTHER_RATINGS = {
         "n-tuple": 961,
         "tidiness": 1015,
         "greedy": 1258,
-        "alpha-beta": 1841,
+        "alpha-beta": 1860,
     },
 }
 """Of the other opponents that the menu offers, each measured against the levels near it."""

@@ -60,7 +60,7 @@ def figures(folder: Path) -> Iterator[Figure]:
             terminal.settle(1)
             start = time.perf_counter()
             terminal.send("s")
-            terminal.wait_for("unfinished")
+            terminal.wait_for("Solo scores")
             return time.perf_counter() - start, terminal.megabytes()
 
     def duelling(games: int) -> tuple[float, float]:

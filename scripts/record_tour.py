@@ -26,11 +26,12 @@ class Tour:
         self._scene = 0
         self.frames: list[tuple[Image.Image, int]] = []
 
-    def start(self, arguments: str, ready: str) -> None:
+    def start(self, arguments: str, ready: str, size: tuple[int, int] = (80, 24)) -> None:
         self._scene += 1
         program = f"{shlex.quote(sys.executable)} -m tilegame {arguments}"
         settings = "-e", f"TILEGAME_HOME={self._home}", "-e", "COLORTERM=truecolor"
-        _tmux("new-session", "-d", "-s", f"scene{self._scene}", "-x80", "-y24", *settings, program)
+        room = f"-x{size[0]}", f"-y{size[1]}"
+        _tmux("new-session", "-d", "-s", f"scene{self._scene}", *room, *settings, program)
         _tmux("set", "-g", "status", "off")
         self.wait_for(ready)
 
@@ -84,6 +85,7 @@ def _solo_game(tour: Tour) -> None:
         _follow_hint(tour, film=500)
     tour.press(*["Enter"] * 60)
     tour.wait_for("Game over")
+    tour.wait_for("Played like")
     tour.press("r")
     tour.wait_for("What cost most")
     tour.film(2_200)
@@ -105,12 +107,28 @@ def _duel(tour: Tour) -> None:
             time.sleep(0.3)
 
 
+def _watching(tour: Tour) -> None:
+    tour.start("watch --agent dqn --seed 3", "round 2")
+    tour.press(*["+"] * 6)
+    tour.wait_for("games")
+    tour.press(*["-"] * 6, "Space")
+    tour.press(*["Right"] * 8, film=500)
+    tour.press("q")
+
+    tour.start("watch --agent dqn --seed 3", "round 2", (120, 40))
+    tour.press(*["+"] * 6)
+    tour.wait_for("games")
+    time.sleep(4)
+    tour.press("Space")
+    time.sleep(1.5)
+    tour.photograph("watch")
+    tour.frames.pop()  # the recording is all of one size
+
+
 def _perform(tour: Tour) -> None:
     _solo_game(tour)
     _duel(tour)
-    tour.start("watch --agent dqn --agent bandit --seed 3", "round 5")
-    tour.press("Space", "v")
-    tour.press(*["Right"] * 7, film=600)
+    _watching(tour)
 
 
 def main() -> None:

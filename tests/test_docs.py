@@ -30,6 +30,8 @@ def test_the_commands_run(cli, page, short_final_test):
         "corner": corner,
         "policy": policy,
         "explore_first": blocks("docs/bandits.md", "python")[0],
+        "tanh": blocks("docs/your-own-learner.md", "python")[0],
+        "climber": blocks("docs/your-own-learner.md", "python")[1],
     }
     for name, source in files.items():
         Path(f"{name}.py").write_text(source)
@@ -77,3 +79,10 @@ def test_links_lead_somewhere():
         for target, anchor in re.findall(r"\]\(([^)#]*)#([^)]+)", page.read_text("utf-8")):
             linked = (page.parent / target if target else page).read_text("utf-8").lower()
             assert f"# {anchor.replace('-', ' ')}\n" in linked, f"{page.name}: {anchor}"
+
+
+def test_the_pettingzoo_example_plays_a_duel():
+    pytest.importorskip("pettingzoo")
+    names = {}
+    exec(blocks("docs/your-own-agent.md", "py")[0], names)
+    assert names["info"]["score"] > 0 and names["seen"]["observation"].shape == (122,)

@@ -9,10 +9,39 @@ In a match, how often a player slips tells the upper levels apart better than by
 """
 _STEEPNESS = {"risk": 3.5, "points": 5.0, "lead": 3.0}
 
-TYPICAL: dict[str, dict[str, float]] = {
-    "risk": {"random": 20},
-    "points": {"random": 20},
-    "lead": {"random": 20},
+TYPICAL = {
+    "risk": {
+        "random": 21.7,
+        "first-fit": 44.3,
+        "greedy": 54.1,
+        "heuristic": 70.6,
+        "tidiness": 74.2,
+        "dqn": 92.1,
+        "afterstate": 92.8,
+        "planner": 97.0,
+    },
+    "points": {
+        "random": 16.3,
+        "level1": 21.0,
+        "level2": 25.1,
+        "level3": 47.7,
+        "level4": 51.9,
+        "level5": 57.7,
+        "level6": 69.7,
+        "level7": 73.1,
+        "level8": 98.9,
+    },
+    "lead": {
+        "random": 19.9,
+        "level1": 28.7,
+        "level2": 33.1,
+        "level3": 35.5,
+        "level4": 45.4,
+        "level5": 51.6,
+        "level6": 68.0,
+        "level7": 88.7,
+        "level8": 99.6,
+    },
 }
 """By what the game is judged by, each agent's mean accuracy: `python -m benchmarks.accuracy`."""
 

@@ -158,7 +158,7 @@ def _merits(before: Position, plan: Sequence[Move], playout: Playout) -> Iterato
         text = f"clears {names_of(playout.clears[0])}"
         freed = [p for p in coming + _BIG if has_room(board, p) and not has_room(before.board, p)]
         if freed:
-            text += f", which makes room for the {freed[0].plain_name}"
+            text += f", which makes room for {_article(freed[0], playout)} {freed[0].plain_name}"
         yield Reason("clears", text, playout.clears[0])
 
     # Only a line that still holds one of this piece's cells was set up by it.

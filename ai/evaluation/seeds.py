@@ -68,7 +68,10 @@ class Sample(NamedTuple):
         margin = math.hypot(_margin(self.figures), self.hands_margin)
         if math.isinf(margin):
             return None, None
-        return self.mean - margin, self.mean + margin
+        low = self.mean - margin
+        if "rating" not in self.results[0].details:
+            low = max(0, low)  # no game scores less
+        return low, self.mean + margin
 
 
 class Gap(NamedTuple):

@@ -54,3 +54,12 @@ def test_a_new_blunder_comes_first_unless_it_is_skipped(games):
     add_blunder(games, start)
     progress = load_progress(games)
     assert progress.next_up(set()).start == start and progress.next_up({start}) == 1
+
+
+def test_puzzles_that_come_back_never_crowd_out_new_ones(games):
+    numbers = []
+    for _ in range(30):
+        following = load_progress(games).next_up(set())
+        numbers.append(following if isinstance(following, int) else following.number)
+        try_puzzle(games, numbers[-1], helped=True)
+    assert set(numbers[20:]) - set(numbers[:20]) and len(set(numbers)) < 30

@@ -101,7 +101,7 @@ class Player:
 
     async def play_to_the_end(self):
         while self.screen.area.may_place:
-            if not self.screen.board.view.position.is_legal(self.cursor):
+            if not (self.cursor and self.screen.board.view.position.is_legal(self.cursor)):
                 await self.press("f")
             await self.press("enter")
 

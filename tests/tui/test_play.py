@@ -76,7 +76,7 @@ async def test_the_ghost_shows_fit_and_clears_without_colour(monkeypatch):
     save_game("h5 h5 dot", actions=[0])
     async with opened() as player:
         await player.press(*["up"] * 9, *["left"] * 9, "right")
-        assert player.text.count("[X]") == 4 and player.text.count("×") == 1
+        assert player.text.count("█X█") == 4 and player.text.count("×") == 1
         await player.press(*"llll")
         assert player.text.count("[+]") == player.text.count("█◆█") == 5
         await player.press("enter", "enter")  # the second arrives during the animation

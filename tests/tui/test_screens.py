@@ -82,7 +82,7 @@ async def test_two_agents_race_on_the_same_hands():
             dqn.position == played("dqn", 1, 3).position
             and bandit.position.hand == dqn.position.hand
         )
-        for words in ("paused", "Its best moves", "█ mean ░ bonus", "Explores"):
+        for words in ("paused", "Its best moves", "Explores"):
             assert words in player.text
         await player.press("n")
         await player.until("game 2")
@@ -94,7 +94,7 @@ async def test_three_agents_use_a_large_terminal():
     async with opened(watching("random", "greedy", "first-fit"), size=(120, 40)) as player:
         await player.until("greedy")
         drawn = player.text.splitlines()
-        assert sum(map(bool, map(str.strip, drawn))) > 30 and "▄▄▄ " * 10 in player.text
+        assert sum(map(bool, map(str.strip, drawn))) > 30
 
 
 async def test_watch_shows_the_planners_plan_and_then_follows_it():
@@ -161,7 +161,7 @@ async def test_learning_from_mistakes_hides_the_answer_and_grades_each_try(duel)
         await player.press("e")
         first, second, *_ = review.errors
         assert "Find a better move" in player.text and "Better: " not in player.text
-        assert not game.position_after(first).is_legal(player.cursor)
+        assert player.cursor is None
         await player.place(game.move_at(first))
         await player.until("tries again")
         await player.press("enter")

@@ -50,31 +50,40 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 _COMMANDS = {
-    "play": "play:play",
-    "duel": "play:duel",
-    "puzzle": "puzzle:puzzle",
-    "watch": "watch:watch",
-    "train": "train:train",
-    "runs": "runs:app",
-    "eval": "evaluate:evaluate",
-    "solve": "solve:solve",
-    "replay": "replay:replay",
-    "stats": "stats:stats",
-    "bandit": "bandit:bandit",
-    "study": "study:study",
+    "play": ("play:play", "Play alone, or a match against an agent."),
+    "duel": ("play:duel", "Take turns with an opponent on one board."),
+    "puzzle": ("puzzle:puzzle", "Place a whole hand on a crowded board."),
+    "watch": ("watch:watch", "Watch agents play, and see what they think."),
+    "train": ("train:train", "Train a network, in five minutes."),
+    "runs": ("runs:app", "List, choose and compare your training runs."),
+    "eval": ("evaluate:evaluate", "Measure agents, or run a tournament."),
+    "solve": ("solve:solve", "Find the best way to place a hand."),
+    "replay": ("replay:replay", "Review a game with the coach."),
+    "stats": ("stats:stats", "Show your best scores, ratings and latest games."),
+    "bandit": ("bandit:bandit", "Compare bandit policies."),
+    "study": ("study:study", "Measure what each part of a learner is worth."),
 }
+"""Where each is, and its line in the list of commands."""
 
 
 def add_commands(wanted: str) -> None:
     """Only the command that is about to run, if it is known, so that the game starts sooner."""
-    for order, (name, path) in enumerate(_COMMANDS.items()):
+    for name, (path, _) in _COMMANDS.items():
         if name not in app and (name == wanted or wanted not in _COMMANDS):
             app.command(resolve_name(f"tilegame.cli.commands.{path}"), name=name)
-            app[name].sort_key = order
             app[name].help_format = "markdown"
 
 
-@app.command(sort_key=len(_COMMANDS))
+def _print_commands() -> None:
+    """Without loading any of them, which would take as long as all the rest."""
+    listing = App(name="tilegame", help=app.help, help_format="plaintext", version=_version)
+    for order, (name, (_, summary)) in enumerate(_COMMANDS.items()):
+        listing.command(App(name=name, help=summary, sort_key=order))
+    listing.command(completion, sort_key=len(_COMMANDS))
+    listing.help_print([])
+
+
+@app.command
 def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
     """Print a tab-completion script for a shell."""
     print(app.generate_completion(shell=shell))
@@ -85,9 +94,12 @@ def run(arguments: Sequence[str]) -> int:
     first = arguments[0] if arguments else "--"
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
         arguments = ["play", *arguments]
-    add_commands(arguments[0])
     try:
-        app(arguments, exit_on_error=False, print_error=False)
+        if arguments[0] in ("-h", "--help"):
+            _print_commands()
+        else:
+            add_commands(arguments[0])
+            app(arguments, exit_on_error=False, print_error=False)
         if arguments[0] == "solve" and {"-h", "--help"} & set(arguments):
             from tilegame.cli.commands.solve import show_pieces
 

@@ -80,7 +80,7 @@ def new_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> "Table"
     from rich import box
     from rich.table import Table
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column(headings[0], overflow="fold")
     for heading in headings[1:]:
         table.add_column(harmless(heading), justify="right", overflow="fold")

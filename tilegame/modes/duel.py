@@ -84,7 +84,9 @@ class DuelSession(Versus):
 
     @property
     def title(self) -> str:
-        return "Duel for two" if self.two_people else super().title
+        if self.two_people:
+            return "Duel for two"
+        return super().title if self.rated else f"Practice duel vs {self.opponent}"
 
     @property
     def current_player(self) -> int | None:

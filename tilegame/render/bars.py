@@ -17,8 +17,8 @@ def spans(count: int, columns: int, widest: int | None = None) -> list[range]:
     """For each column, the values that it stands for. A value may take `widest` columns at most."""
     if not count:
         return []
-    if widest:
-        columns = min(columns, count * widest)
+    if widest and count <= columns:
+        columns = count * min(widest, columns // count)
     starts = [column * count // columns for column in range(columns + 1)]
     return [range(start, max(end, start + 1)) for start, end in pairwise(starts)]
 

@@ -100,10 +100,12 @@ class BoardPicture:
             self._lay(position.lines_cleared_by(move)[0], self._line_tile(move))
             self._lay(covered, self._ghost_tile(move, mark))
             return self
-        # It is grey and only its marks are red, so that it never passes for a red piece.
-        misfit = Tile("ghost", self.style.muted, "×", self.style.bad)
-        self._lay(covered, misfit)
-        self._lay(intersection(covered, position.board), misfit._replace(mark="X"))
+        # Only its marks are red, so it never passes for a red piece. The tiles under it still show.
+        self._lay(
+            without(covered, position.board), Tile("ghost", self.style.muted, "×", self.style.bad)
+        )
+        for cell in each_cell(intersection(covered, position.board)):
+            self.tiles[cell] = self.tiles[cell]._replace(mark="X")
         return self
 
     def plan(self, moves: Sequence[Move], first: int = 0) -> Self:

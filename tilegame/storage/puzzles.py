@@ -14,7 +14,7 @@ from tilegame.records import start_as_dict, start_from_dict
 from tilegame.storage.games import SavedGames
 
 TURNS_UNTIL_BACK = 5
-"""How many other puzzles come before one that was not solved unaided returns."""
+"""How many new puzzles come before one that was not solved unaided returns."""
 _DAMAGE = TilegameError, ValueError, TypeError, LookupError, AttributeError
 
 
@@ -67,10 +67,17 @@ class Progress(NamedTuple):
             if not entry.is_done and not {entry.number, entry.start} & skipped
         ]
         for entry in waiting:
-            tried_since = sum(other.last_turn > entry.last_turn for other in self.entries)
-            if not entry.last_turn or tried_since >= TURNS_UNTIL_BACK:
+            if not entry.last_turn:
+                return entry
+        for entry in waiting:
+            if self._is_due_back(entry):
                 return entry
         return self.nearest_number(skipped)
+
+    def _is_due_back(self, entry: Entry) -> bool:
+        """Only new puzzles count towards it, or a few old ones could go round for ever."""
+        new_since = sum(other.first_turn > entry.last_turn for other in self.entries)
+        return new_since >= TURNS_UNTIL_BACK
 
     def nearest_number(self, skipped: set[int | Position]) -> int:
         taken = skipped | {entry.number for entry in self.entries}
@@ -117,6 +124,7 @@ def note_try(
         ON CONFLICT (position) DO UPDATE SET
             with_hints = CASE WHEN ?3 THEN ?4 AND (with_hints OR NOT solved) ELSE with_hints END,
             solved = solved OR ?3,
+            first_turn = coalesce(first_turn, ?6),
             last_turn = ?6""",
         _text(start),
         number,

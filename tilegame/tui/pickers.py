@@ -79,7 +79,8 @@ class OpponentPicker(ChoiceDialog):
 
     def _own(self, run: PlayableRun) -> Choice:
         against = Opponent(run.method.player or "", str(run.folder.model))
-        return self._row(against, "your run", self._run_ratings.get(run.name, "…"), run.name[-28:])
+        name = run.name if len(run.name) <= 28 else f"…{run.name[-27:]}"
+        return self._row(against, "your run", self._run_ratings.get(run.name, "…"), name)
 
     def _opponents(self) -> list[Choice]:
         choices = [self._built_in(name) for name in (*LEVELS, *_NETWORKS)]

@@ -6,7 +6,7 @@ from ai.registry.agents import AgentOptions
 from tilegame.cli.console import output_to_stderr, print_json, progress_bar
 from tilegame.cli.options import AgentNames, BanditOptions, Json, Models, Threads, agent_options
 from tilegame.engine.deal import Deal
-from tilegame.errors import TilegameError
+from tilegame.errors import TilegameError, harmless
 
 
 def evaluate(
@@ -88,7 +88,9 @@ def evaluate(
         from tilegame.cli.reports.evaluation import print_report
 
         print_report(results, config)
+    failures = "\n".join(map(str, comparison.failures if comparison else []))
     if interruption:
+        print(harmless(failures), file=sys.stderr, end="\n" if failures else "")
         raise interruption
-    if comparison and comparison.failures:
-        raise TilegameError("; ".join(map(str, comparison.failures)))
+    if failures:
+        raise TilegameError(failures)

@@ -37,7 +37,7 @@ def runs(*, as_json: Json = False) -> None:
         new_console().print(
             new_table(("  run", "method", "steps", "minutes", "score", "state"), rows)
         )
-        say("\nA score is that of the run's last quick check. `tilegame runs compare` measures it.")
+        say("\nA score is from the run's last quick check: points, or for a duel its rating.")
     else:
         say("There are no runs yet. Make one with `tilegame train`.")
     _say_what_dqn_means()

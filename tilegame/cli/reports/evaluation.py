@@ -98,7 +98,7 @@ def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Ite
     if index and (against := details.get("against", {}).get(results[index - 1].label)):
         yield f"{Standing(**against)} against {results[index - 1].label}"
     for level, record in details.get("against_levels", {}).items():
-        yield f"{Standing(**record)} against {level}"
+        yield f"{Standing(**record)} against {level}, for its rating"
     if details.get("error") and not result.rounds:
         yield "left out"
     if pulls := details.get("pulls"):

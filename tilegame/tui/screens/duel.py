@@ -22,7 +22,7 @@ from tilegame.tui.widgets.board import BoardView
 from tilegame.tui.widgets.chart import GameChart
 from tilegame.tui.widgets.hand import Hand
 from tilegame.tui.widgets.move_log import MOST_NEWS, MoveLog
-from tilegame.tui.widgets.note import Paragraph
+from tilegame.tui.widgets.note import FIRST_TIME, Paragraph
 from tilegame.tui.widgets.play_area import PLACING_HELP, PlayArea
 from tilegame.tui.workers.opponent import AgentOpponent
 
@@ -109,6 +109,9 @@ class DuelScreen(PlayScreen):
             self.area.offer(position, self.hands[mover])
         if self.opponent and self.is_mounted:
             self.opponent.wake()
+            if mover == 1 and not self.opponent.is_ready:
+                loading = f"{session.names[1]} is getting ready. {FIRST_TIME}"
+                self.coach.say(Paragraph(loading, "muted"))
 
     def on_play_area_placed(self, message: PlayArea.Placed) -> None:
         self.play(message.move, self.session.current_player or 0)

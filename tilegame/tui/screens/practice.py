@@ -112,15 +112,17 @@ class PracticeScreen(GameScreen):
         self.hand.show(position)
         if len(names) > 1:
             self.other_hand.show(other_side(position), names[1 - mover])
-        played = f"{names[mover]} played the {describe(position, game.move_at(self._index))}."
-        self.note.show(Paragraph(played), Paragraph("Find a better move.", "accent", bold=True))
+        self.note.show(*self._question())
         self.area.offer(position, self.hand)
 
+    def _question(self) -> list[Paragraph]:
+        game = self._review.game
+        name = self._review.session.names[game.player_of(self._index)]
+        played = f"{name} played the {describe(self.position, game.move_at(self._index))}."
+        return [Paragraph(played), Paragraph("Find a better move.", "accent", bold=True)]
+
     def on_play_area_refused(self, message: PlayArea.Refused) -> None:
-        self.note.show(
-            Paragraph("Find a better move.", "accent", bold=True),
-            Paragraph(message.reason, "warning"),
-        )
+        self.note.show(*self._question(), Paragraph(message.reason, "warning"))
 
     def on_play_area_placed(self, message: PlayArea.Placed) -> None:
         move = message.move

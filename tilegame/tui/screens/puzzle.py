@@ -92,6 +92,8 @@ class PuzzleScreen(GameScreen):
             return
         self.puzzle = None
         self.area.end_turn()
+        self.board.show(BoardView())
+        self.hand.show(Position())
         self.title_bar.show("Puzzles")
         self.note.show(Paragraph(f"Setting the puzzle… {FIRST_TIME}", "muted"))
         self._maker.start(partial(_numbered, number or 1), self._begin)
@@ -149,11 +151,13 @@ class PuzzleScreen(GameScreen):
         task = Paragraph("Place every piece in the hand.", bold=True)
         if puzzle.number is None:
             return [task, Paragraph("You once went wrong here.", "muted")]
-        is_rated = not (puzzle.assisted or self._progress.entry_for(puzzle.start))
-        return [
-            task,
-            Paragraph("This try is rated." if is_rated else "This try is not rated.", "muted"),
-        ]
+        if self._progress.entry_for(puzzle.start):
+            rating = "You have tried it before, so it is not rated."
+        elif puzzle.assisted:
+            rating = "With help, it is not rated."
+        else:
+            rating = "This try is rated, unless you take help."
+        return [task, Paragraph(rating, "muted")]
 
     def _praise(self, puzzle: Puzzle) -> Paragraph:
         if puzzle.saw_answer:
@@ -282,7 +286,7 @@ class PuzzleScreen(GameScreen):
         return spread(left, [styled(state_of(row.entry), colour)], width)
 
     def on_row_list_chosen(self, message: RowList.Chosen) -> None:
-        if message.is_second_click:
+        if message.is_click:
             self._open(self._rows[message.index].choice)
 
 

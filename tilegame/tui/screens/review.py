@@ -13,6 +13,7 @@ from tilegame.engine.notation import describe, hand_in_words
 from tilegame.engine.position import Move
 from tilegame.engine.rules import SLOTS
 from tilegame.modes.puzzle import solution
+from tilegame.render.board import SECOND_PLAYERS_MARK
 from tilegame.render.lines import Line, heading, spread, styled
 from tilegame.render.risk import RISK_HELP
 from tilegame.tui import verdicts
@@ -29,6 +30,7 @@ from tilegame.tui.widgets.note import FIRST_TIME, Note, Paragraph
 from tilegame.tui.widgets.row_list import RowList
 
 _PAGE = 30
+_NARROW_LIST = 49
 _PLAY_SECONDS = 0.4
 _PROGRESS_SECONDS = 0.15
 _STEP = group("step")
@@ -199,8 +201,16 @@ class ReviewScreen(GameScreen):
 
     def _draw_header(self, width: int) -> Line:
         review = self.review
-        state = "" if review.done else f"judged {len(review.verdicts):,}"
-        return heading("Moves", width, self.context.style, state)
+        session = review.session
+        title = "Moves"
+        if session.second_players_tiles(0) is not None:
+            title += f" ({SECOND_PLAYERS_MARK} {session.names[1]})"
+        note = ""
+        if not review.done:
+            note = f"judged {len(review.verdicts):,}"
+        elif width > _NARROW_LIST:
+            note = "risk after" if session.measure == "risk" else "points"
+        return heading(title, width, self.context.style, note)
 
     def _draw_move(self, index: int, width: int) -> Line:
         review = self.review
@@ -208,13 +218,17 @@ class ReviewScreen(GameScreen):
         if index == review.length:
             return [styled("The end", style.muted)]
         player = review.game.player_of(index)
-        colour = style.player_colour(player) if review.session.measure == "lead" else None
+        colour = None
+        mark = " "
+        if review.session.second_players_tiles(0) is not None:
+            colour = style.player_colour(player)
+            mark = SECOND_PLAYERS_MARK if player else " "
         move = describe(review.game.position_after(index), review.game.move_at(index))
         if width < 40:
             move = move.replace(" at ", " ")
-        number = styled(f"{index + 1:>{len(str(review.length))}} ", style.muted)
+        number = styled(f"{index + 1:>{len(str(review.length))}}{mark}", style.muted)
         verdict = review.verdict(index)
-        grade = self._draw_grade(verdict, is_wide=width > 48) if verdict else []
+        grade = self._draw_grade(verdict, is_wide=width >= _NARROW_LIST) if verdict else []
         return spread([number, styled(move, colour)], grade, width)
 
     def _draw_grade(self, verdict: Verdict, is_wide: bool) -> Line:

@@ -20,7 +20,7 @@ from tilegame.modes.registry import VERSUS_MODES
 from tilegame.modes.session import Session
 from tilegame.records import record_text
 from tilegame.render import stats as tables
-from tilegame.storage import stats
+from tilegame.storage import puzzles, stats
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import EVERYWHERE, bind
 from tilegame.tui.messages import SessionRequested
@@ -105,6 +105,7 @@ class StatsScreen(GameScreen):
             games = 0
         self.title_bar.show("Stats", f"Games stored: {games:,}" if games else "No games yet.")
         self.history.show(games, 0)
+        self.look_up(puzzles.load_progress, self._show_puzzles)
         self.look_up(stats.every_rating_change, self._show_ratings)
         self.look_up(stats.daily_scores, self._show_calendar)
         self.look_up(stats.rankings_played, self._take_rankings)
@@ -113,6 +114,12 @@ class StatsScreen(GameScreen):
 
     def _show_ratings(self, changes: dict[str, list[stats.RatingChange]]) -> None:
         self._ratings.show(partial(tables.draw_ratings, changes))
+
+    def _show_puzzles(self, progress: puzzles.Progress) -> None:
+        if progress.entries:
+            solved = f"{counted(progress.solved_count, 'puzzle')} solved"
+            title = f"Stats · {solved}, rating {progress.rating:,}"
+            self.title_bar.show(title, f"Games stored: {self.history.count:,}")
 
     def _show_calendar(self, days: dict[date, int]) -> None:
         self._calendar.show(lambda _, style: tables.draw_calendar(today(), days, style))

@@ -16,6 +16,7 @@ LEAST_SIZE = 39, 11
 _HAND_WIDTH = SLOTS * slot_size()[0]
 _NOTES_HEIGHT = 10
 _WIDEST_NOTES = 60
+_TALLEST_NOTES = 24
 
 
 def heat_for_one_piece(snapshot: Snapshot, pieces_on: int) -> dict[Move, float]:
@@ -75,7 +76,8 @@ class AgentCard(Canvas):
             )
         else:
             across = min(width - board_width - 2, _WIDEST_NOTES)
-            lines = side_by_side([board, self._notes(snapshot, across, len(board))], 1)
+            rows = max(len(board), min(height - 1, _TALLEST_NOTES))
+            lines = side_by_side([board, self._notes(snapshot, across, rows)], 1)
         return centred(lines, width, max(height, len(lines)))
 
     def _board(self, snapshot: Snapshot, scale: int) -> Lines:

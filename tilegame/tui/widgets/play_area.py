@@ -64,6 +64,8 @@ class PlayArea(BoardLayout, can_focus=True):
     def __init__(self, board: Board, *panels: Widget, gives_nothing_away: bool = False) -> None:
         super().__init__(board, *panels)
         self.cursor = PieceCursor(gives_nothing_away)
+        self._starts_clear = gives_nothing_away
+        """The whole board can be read before a piece is picked up."""
         self._position = Position()
         self._hand: Hand | None = None
         """The hand being played, or None when it is no person's turn."""
@@ -84,7 +86,7 @@ class PlayArea(BoardLayout, can_focus=True):
         self._position = position
         self._hand = hand
         self._set_closed(False)
-        if not self._by_mouse:
+        if not (self._by_mouse or self._starts_clear):
             self.cursor.pick_next(position)
         self._show_cursor()
 

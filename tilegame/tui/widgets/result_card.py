@@ -103,7 +103,9 @@ class ResultCard(Canvas):
             change = f"Your rating: {before:,} → {after:,} ({after - before:+})"
             return [Paragraph(change, "accent", bold=True)]
         if session.opponent:
-            return [] if session.is_rated else [Paragraph("This game is not rated.", "muted")]
+            if session.is_rated:
+                return []
+            return [Paragraph("Only a usual game against a level is rated.", "muted")]
         rank = self._rank
         if rank is None:
             return []

@@ -19,9 +19,9 @@ DrawRow = Callable[[int, int], Line]
 class RowList(Canvas):
     @dataclass
     class Chosen(Message):
-        """By a click, or by the wheel."""
-
         index: int
+        is_click: bool = False
+        """Otherwise it was the wheel."""
         is_second_click: bool = False
 
     def __init__(
@@ -72,7 +72,7 @@ class RowList(Canvas):
     def on_click(self, event: events.Click) -> None:
         index = self._top + event.y - 1
         if event.y > 0 and index < self.count:
-            self._choose(index, is_second_click=index == self.current)
+            self._choose(index, is_click=True)
 
     def on_mouse_scroll_down(self) -> None:
         self._choose(self.current + 1)
@@ -80,6 +80,7 @@ class RowList(Canvas):
     def on_mouse_scroll_up(self) -> None:
         self._choose(self.current - 1)
 
-    def _choose(self, index: int, is_second_click: bool = False) -> None:
+    def _choose(self, index: int, is_click: bool = False) -> None:
+        is_second_click = is_click and index == self.current
         self.show(self.count, index)
-        self.post_message(self.Chosen(self.current, is_second_click))
+        self.post_message(self.Chosen(self.current, is_click, is_second_click))

@@ -45,7 +45,7 @@ class ScorePanel(Canvas):
     def _pace(self, width: int) -> Line:
         style = self.look
         if self._best is None or not self._best.scores[0]:
-            return [styled("This game will set your best.", style.muted)]
+            return [styled("No best score of this kind yet.", style.muted)]
         best = self._best.scores[0]
         game = self._best.game
         lead = self._score - game.position_after(min(self._moves, len(game.actions))).score

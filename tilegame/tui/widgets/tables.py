@@ -64,7 +64,7 @@ class HistoryTable(RowList):
         number, started, kind, score, moves, accuracy, remarks = row
         date_width = 11 if width < 100 else 16
         started = started[-date_width:]  # a narrow table leaves out the year
-        kind_width = max(14, min(32, width - 66))
+        kind_width = max(16, min(32, width - 66))
         number = number.rjust(max(4, len(str(self.count))))
         started = started.ljust(date_width)
         kind = kind[:kind_width].ljust(kind_width)

@@ -48,6 +48,11 @@ class AgentOpponent:
         begin_game(agent, session.game.dealer, seat)
         return agent
 
+    @property
+    def is_ready(self) -> bool:
+        """Building it may mean compiling."""
+        return "_agent" in vars(self)
+
     def wake(self) -> None:
         """If it is due to move it starts to think, and otherwise it gets ready."""
         if self._is_busy:
