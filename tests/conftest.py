@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,11 @@ from hypothesis import settings
 os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / ".kernel_cache")
 os.environ["MPLCONFIGDIR"] = str(Path(__file__).parents[1] / ".plot_cache")
 os.environ.pop("NO_COLOR", None)
+
+# A shell's background job ignores these, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -36,7 +36,7 @@ def test_saved_games_and_puzzles():
 
 @pytest.mark.parametrize(("run", "points"), [("dqv", 229), ("textbook", 303), ("afterstate", 535)])
 def test_a_solo_model(cli, run, points):
-    assert cli("eval", "--agent", run, "--games", 3, "--json").json[0]["points"] == points
+    assert cli("eval", "--agent", f"runs/{run}", "--games", 3, "--json").json[0]["points"] == points
 
 
 def test_a_duel_model_and_its_rating(cli, home):

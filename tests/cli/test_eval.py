@@ -150,16 +150,11 @@ def test_matches_and_duels_count_wins(cli, mode):
     )
     assert f"{strong['wins']} won" in cli(*arguments).out
     if mode == "duel":
-        second, first = sorted(Path("games").iterdir())[:2]
+        first, second = sorted(Path("games").iterdir())[:2]
         assert json.loads(first.read_text())["seed"] == json.loads(second.read_text())["seed"]
-        assert cli("replay", first, "--json").json["scores"] == [
-            weak["scores"][0],
-            strong["scores"][0],
-        ]
-        assert cli("replay", second, "--json").json["scores"] == [
-            strong["scores"][1],
-            weak["scores"][1],
-        ]
+        seats = [cli("replay", path, "--json").json["scores"] for path in (first, second)]
+        assert seats[0] == [strong["scores"][0], weak["scores"][0]]
+        assert seats[1] == [weak["scores"][1], strong["scores"][1]]
 
 
 def test_the_bandit_takes_the_testbeds_settings_and_a_model_as_an_arm(cli):

@@ -141,6 +141,7 @@ def test_keys_of_other_layouts_and_of_the_kitty_protocol():
         terminal.send('"\r')  # AZERTY's 3: this hand's square2
         terminal.wait_for("+4")
         terminal.send("\x10rebind\r\r\x1b[57441;2u\x1b[120;2;88u")
+        terminal.wait_for("is now X")
         wait_until(lambda: load_settings().keys == {"left": "X,left"})
         terminal.send("\x1b[1089;5u")
         terminal.settle(0.2)

@@ -31,15 +31,13 @@ def test_solve_says_when_a_hand_cannot_be_placed(cli):
 
 def test_solve_shows_the_pieces_in_help_and_for_a_wrong_name(cli):
     for shown in (cli("solve", "--help").out, cli("solve", "board.txt", "t4").err):
-        assert all(name in shown for name in referee.NAMES) and "[]" * 5 in shown
+        assert all(name in shown for name in referee.NAMES) and "■ " * 5 in shown
 
 
-def test_solving_the_hand_of_a_game_in_progress_marks_it_assisted(cli):
+def test_solving_the_hand_of_a_game_in_progress_leaves_that_game_alone(cli):
     daily = Daily.of(today())
     daily.play(daily.position().legal_moves()[0])
-    Path("board.txt").write_text("\n".join(saved(daily).position().rows))
-    assert (
-        "now marked assisted"
-        in cli("solve", "board.txt", *filter(None, daily.position().pieces)).err
-    )
-    assert cli("stats", "--json").json["history"][0]["assisted"]
+    start = saved(daily).position()
+    Path("board.txt").write_text("\n".join(start.rows))
+    assert cli("solve", "board.txt", *filter(None, start.pieces)).status == 0
+    assert not cli("stats", "--json").json["history"][0]["assisted"]

@@ -43,6 +43,6 @@ def test_the_kernels_of_old_releases_are_removed(tmp_path, monkeypatch):
         (tmp_path / "cache" / name).mkdir(parents=True)
         os.utime(tmp_path / "cache" / name, (0, time.time() - days * 86_400))
     # On Windows, a temporary file in a folder that cannot be written may never return.
-    code = "import tempfile; del tempfile.TemporaryFile; from tilegame.jit import cache"
+    code = "import tempfile; tempfile.TemporaryFile = None; from tilegame.jit import cache"
     subprocess.run([sys.executable, "-c", f"{code}; assert cache._cache_folder()"], check=True)
     assert [(tmp_path / "cache" / name).exists() for name in days_unused] == [True, False, True]

@@ -55,8 +55,10 @@ class Player:
 
     async def settle(self):
         await self.pilot.pause(0.003)
-        if self.app.is_running:
-            await asyncio.wait_for(self.app.type_ahead.until_done(), 60)
+        all_handled = asyncio.create_task(self.app.type_ahead.until_done())
+        while self.app.is_running and not all_handled.done():
+            await asyncio.wait([all_handled], timeout=0.05)
+        all_handled.cancel()
         await self.pilot.pause(0.003)
 
     async def until(self, condition):

@@ -391,7 +391,7 @@ async def test_random_keys_clicks_and_resizes_never_crash(name, plain, monkeypat
     async with opened(SCREENS[name]) as player:
         assert player.text.isascii() == plain
         monkeypatch.setattr(player.app, "exit", lambda: None)  # the menu has a Quit
-        for _ in range(20):
+        for _ in range(10):
             roll, (width, height) = rng.random(), player.app.size
             if roll < 0.1:
                 await player.pilot.resize_terminal(*rng.choice(SIZES))

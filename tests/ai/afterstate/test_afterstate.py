@@ -58,7 +58,7 @@ def test_self_play_gives_the_turn_to_whoever_the_engine_does():
     model = learner.model()
     agent = learner.player(model)
     checked = set()
-    for seed in range(6):
+    for seed in range(25):
         for turn in duelled("random", "random", seed).turns:
             before, move, after = turn.step
             games = np.array([row_after(before, move, before.round == 10)], np.int64)
@@ -88,7 +88,7 @@ def test_a_solo_target_counts_each_piece_that_does_not_fit_as_a_loss():
 
 
 def test_a_short_solo_run_learns():
-    learner = learner_of(SoloLearner, batch=256, learning_rate=0.0005)
+    learner = learner_of(SoloLearner, batch=256, games=32, learning_rate=0.0005)
     untrained = ai.evaluate(learner.player(learner.model()), 50).mean
     trained = ai.evaluate(learner.player(learn(learner, 1_000).model()), 50).mean
     assert trained > max(500, 2 * untrained)

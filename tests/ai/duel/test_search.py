@@ -16,7 +16,7 @@ def test_its_last_round_is_what_brute_force_finds():
         rows, own, other = random_rows(rng, 0.78), rng.choices(small, k=2), rng.choices(small, k=2)
         start = position(rows, *own)._replace(opponent_hand=hand(*other))
         if start.legal_moves():
-            (slot, row, col), value, _ = agent.search(start)
+            (slot, row, col), value = agent.search(start)
             best, grid = referee.best_lead(referee.grid_of(rows), own, other), referee.grid_of(rows)
             points = referee.place(grid, own.pop(slot), row, col)
             assert points - referee.best_lead(grid, other, own) == best == round(value)

@@ -37,8 +37,11 @@ def test_it_plays_the_engines_duel(reward):
         assert (seen["observation"][109:118:3] > 0).tolist() == list(
             map(bool, position.opponent_pieces)
         )
-        env.step(legal[0])
-        game.play(legal[0])
+        action = legal[0]
+        if agent == "player_0":  # only this one looks for lines, so that it is no tie
+            action = max(legal, key=lambda each: position.after(each).score)
+        env.step(action)
+        game.play(action)
     lead = game.scores[0] - game.scores[1]
     assert lead and totals["player_0"] == -totals["player_1"]
     assert totals["player_0"] == (lead if reward == "points" else np.sign(lead))

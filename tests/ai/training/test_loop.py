@@ -72,7 +72,8 @@ def test_a_figure_that_only_some_steps_give_is_averaged_over_those(tmp_path):
 
     run = loop.Run(Seldom(Settings(steps=200, seed=1)), RunFolder(tmp_path))
     run.train()
-    assert {(row["loss"], row["rare"], row["steps"]) for row in run.progress.checks} == {(1, 10, 7)}
+    rows = [row for row in run.progress.checks if "rare" in row]
+    assert {(row["loss"], row["rare"], row["steps"]) for row in rows} == {(1, 10, 7)}
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2027])
