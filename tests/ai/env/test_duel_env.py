@@ -15,7 +15,7 @@ def test_it_passes_pettingzoos_own_tests():
 
 @pytest.mark.parametrize("reward", ["result", "points"])
 def test_it_plays_the_engines_duel(reward):
-    env, game = duel_v0.env(rounds=4, reward=reward), tilegame.Game(5, mode="duel", rounds=4)
+    env, game = duel_v0.env(rounds=10, reward=reward), tilegame.Game(5, mode="duel", rounds=10)
     env.reset(seed=5)
     totals = dict.fromkeys(env.possible_agents, 0)
     for agent in env.agent_iter():
@@ -30,7 +30,7 @@ def test_it_plays_the_engines_duel(reward):
         ends = (
             position.score / 100,
             position.opponent_score / 100,
-            position.round / 4,
+            position.round / 10,
             position.leads,
         )
         assert seen["observation"][118:] == pytest.approx(list(map(float, ends)))
