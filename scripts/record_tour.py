@@ -53,7 +53,7 @@ class Tour:
         self.frames.append((picture(self._screen("-e", "-N")), milliseconds))
 
     def photograph(self, name: str) -> None:
-        time.sleep(0.4)
+        time.sleep(1.2)  # for the points of a clear to fade
         self.film(2_200)
         self.frames[-1][0].save(IMAGES / f"{name}.png")
 
@@ -76,10 +76,9 @@ def _follow_hint(tour: Tour, film: int = 0) -> None:
 
 def _solo_game(tour: Tour) -> None:
     tour.start("play --seed 11", "safe")
-    for _ in range(5):
+    for _ in range(4):
         _follow_hint(tour)
-    tour.press("i")
-    tour.wait_for("again for the whole hand")
+    tour.press("f")
     tour.photograph("play")
     for _ in range(2):
         _follow_hint(tour, film=500)
@@ -119,8 +118,9 @@ def _watching(tour: Tour) -> None:
     tour.press(*["+"] * 6)
     tour.wait_for("games")
     time.sleep(4)
+    tour.press("-", "-", "-")
+    time.sleep(6)
     tour.press("Space")
-    time.sleep(1.5)
     tour.photograph("watch")
     tour.frames.pop()  # the recording is all of one size
 

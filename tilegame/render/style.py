@@ -34,7 +34,7 @@ class RenderStyle:
     warning: str = "#ffaf00"
     bad: str = "#ff5f5f"
     good: str = "#5fd7af"
-    outline: str = "#d7d7d7"
+    outline: str = "#afafaf"
     players: tuple[str, str] = "#56b4e9", "#e69f00"
     palette: str = "colour-blind-safe"
     colour: bool = True
@@ -71,7 +71,7 @@ LIGHT = RenderStyle(
     warning="#af5f00",
     bad="#d70000",
     good="#00875f",
-    outline="#3a3a3a",
+    outline="#626262",
     players=("#0072b2", "#d55e00"),
 )
 

@@ -15,8 +15,8 @@ def test_it_passes_pettingzoos_own_tests():
 
 @pytest.mark.parametrize("reward", ["result", "points"])
 def test_it_plays_the_engines_duel(reward):
-    env, game = duel_v0.env(rounds=10, reward=reward), tilegame.Game(5, mode="duel", rounds=10)
-    env.reset(seed=5)
+    env, game = duel_v0.env(rounds=10, reward=reward), tilegame.Game(6, mode="duel", rounds=10)
+    env.reset(seed=6)
     totals = dict.fromkeys(env.possible_agents, 0)
     for agent in env.agent_iter():
         seen, gain, is_over, _, _ = env.last()
