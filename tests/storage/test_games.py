@@ -52,10 +52,13 @@ def test_every_kind_of_game_comes_back_whole(games):
         Daily.of(date(2027, 1, 1)),
         retry_from(imported, 5),
     )
+    offers = [offer for mode in MODES.values() for offer in mode.offers() if offer.request]
+    sessions += tuple(offer.request.make("classic") for offer in offers)
     assert {session.kind for session in sessions} == MODES.keys()
     for session in sessions:
         for _ in range(4):
-            move(session, games)
+            if not session.outcome:
+                move(session, games)
         loaded = games.load(session.stored.id)
         assert record_text(loaded.game) == record_text(session.game)
         for fact in ("kind", "settings", "scores", "current_player", "assisted"):
