@@ -9,6 +9,7 @@ from tilegame.engine import duel, game
 from tilegame.engine.deal import DEALS, Deal, Dealer
 from tilegame.engine.duel import Duel
 from tilegame.engine.game import EMPTY_START, Step
+from tilegame.engine.notation import counted
 from tilegame.engine.position import AnyMove, Move, Position, svg_hand
 from tilegame.engine.rng import MAX_SEED, fresh_seed
 from tilegame.errors import TilegameError, check_whole, excerpt, one_of
@@ -43,9 +44,8 @@ class Game:
 
     def __repr__(self) -> str:
         scores = " to ".join(f"{score:,}" for score in self.scores)
-        return (
-            f"<Game: {self._stage().lower()}, {len(self._game.actions):,} moves, {scores} points>"
-        )
+        moves = counted(len(self._game.actions), "move")
+        return f"<Game: {self._stage().lower()}, {moves}, {scores} points>"
 
     def _repr_svg_(self) -> str:
         """For a notebook."""

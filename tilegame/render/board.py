@@ -106,6 +106,7 @@ class BoardPicture:
         )
         for cell in each_cell(intersection(covered, position.board)):
             self.tiles[cell] = self.tiles[cell]._replace(mark="X")
+        self._outlined = covered
         return self
 
     def plan(self, moves: Sequence[Move], first: int = 0) -> Self:
@@ -153,8 +154,9 @@ class BoardPicture:
         return self
 
     def outline(self, cells: Bitboard) -> Self:
-        """The cells that a reason is about."""
-        self._outlined = cells
+        """The cells that a reason is about. If there are any, no misfit is outlined."""
+        if any_cell(cells):
+            self._outlined = cells
         return self
 
     def flash(self, cleared: Bitboard, share: float, colour: str | None = None) -> Self:

@@ -29,7 +29,7 @@ from tilegame.tui.widgets.note import Paragraph, draw_paragraphs
 _NAME_WIDTH = 12
 _WIDEST_COLUMN = 14
 _LEAST_CHART = 4
-_TALLEST_CHART = 14
+_TALLEST_CHART = 36
 
 
 class Link(NamedTuple):
