@@ -29,7 +29,7 @@ _STAGES = (BeamStage(96, CELL_COUNT, math.inf),)
 _HIGHEST_RISK = 0.999
 _COST_OF_LOSING = 1e9
 _POINTS_A_ROUND = 25
-_DUEL_SKILL = duel.BEST._replace(nodes=120_000)
+_DUEL_SKILL = duel.BEST._replace(nodes=36_000)
 
 
 def _plan(position: Position, search: Search) -> tuple[list[Move], Position]:

@@ -56,10 +56,15 @@ class TilegameApp(App[None]):
         self.last_error: TilegameError | None = None
         self.crashed = False
 
-    async def on_mount(self) -> None:
+    def on_load(self) -> None:
+        """This comes before the style sheet is read, so that the theme costs no second reading."""
         for theme in textual_themes():
             self.register_theme(theme)
         self.context.load()
+        self.set_reactive(App.theme, f"tilegame-{self.context.settings.theme}")
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    async def on_mount(self) -> None:
         self.on_settings_changed()
         if isinstance(self._first, GameRequest):
             await self.on_game_requested(GameRequested(self._first))

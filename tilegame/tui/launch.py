@@ -26,6 +26,8 @@ def require_terminal(command: str, instead: str = "") -> None:
 
 
 def launch(first: "First", deal: Deal | None = None) -> None:
+    # By default, loading the libraries sets off many collections, and a full one delays a key.
+    gc.set_threshold(50_000, 10, 100)
     from tilegame.tui.app import TilegameApp
     from tilegame.tui.terminal import use_own_decoder
 

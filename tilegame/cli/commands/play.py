@@ -1,9 +1,9 @@
-from ai.registry.agents import AGENTS, AgentOptions, build_agent, look_up
-from ai.training.runs import chosen_model
+from typing import Literal
+
 from tilegame.cli.console import waiting
-from tilegame.cli.options import check_seed
 from tilegame.engine import duel as rules
 from tilegame.engine.deal import Deal
+from tilegame.engine.rng import MAX_SEED
 from tilegame.errors import OptionError, check_range
 from tilegame.modes.daily import Daily
 from tilegame.modes.duel import DuelSession
@@ -53,7 +53,7 @@ def play(
     deal
         classic, as in the original app, or every piece equally often.
     """
-    check_seed(seed)
+    check_range("`seed`", seed, 0, MAX_SEED)
     check_range("`rounds`", rounds, 1, MAX_ROUNDS - 1)
     if (rounds or endless or model) and vs is None:
         raise OptionError("`rounds`, `endless` and `model` are for a match: add `vs` AGENT")
@@ -64,7 +64,7 @@ def play(
     if (timed or fair) and (daily or vs is not None):
         raise OptionError("`timed` and `fair` are for a solo game: leave out `daily` and `vs`")
     if vs is not None:
-        against = _opponent(vs, AgentOptions(model, "match"))
+        against = _opponent(vs, model, "match")
         request = Match.request(against, rounds, endless, deal, seed, new)
     elif daily:
         request = Daily.todays(new)
@@ -108,7 +108,7 @@ def duel(
     deal
         classic, as in the original app, or every piece equally often.
     """
-    check_seed(seed)
+    check_range("`seed`", seed, 0, MAX_SEED)
     check_range("`rounds`", rounds, 1, rules.MAX_ROUNDS)
     is_human = vs is not None and vs.strip().lower() == HUMAN
     if model and (vs is None or is_human):
@@ -118,7 +118,7 @@ def duel(
 
         against = Opponent(suggested_level("duel"))
     else:
-        against = Opponent(HUMAN) if is_human else _opponent(vs, AgentOptions(model, "duel"))
+        against = Opponent(HUMAN) if is_human else _opponent(vs, model, "duel")
     require_terminal("duel")
     request = DuelSession.request(
         against,
@@ -132,9 +132,13 @@ def duel(
     launch(request, deal)
 
 
-def _opponent(typed: str, options: AgentOptions) -> Opponent:
+def _opponent(typed: str, model: str | None, mode: Literal["match", "duel"]) -> Opponent:
+    # A solo game starts sooner without these.
+    from ai.registry.agents import AGENTS, AgentOptions, build_agent, look_up
+    from ai.training.runs import chosen_model
+
     name, run = look_up(typed)
-    model = options.model and str(options.model)
+    options = AgentOptions(model, mode)
     if run or model or name not in AGENTS:
         with waiting("Loading the opponent"):
             build_agent(typed, options)  # a mistake is easier to read here than on the screen

@@ -17,7 +17,7 @@ from tilegame.render.news import news_of_turn
 from tilegame.storage.stats import has_played
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import EVERYWHERE, bind
-from tilegame.tui.screens.play import AFTER_FIRST_FRAME, PLAY_BINDINGS, PlayScreen
+from tilegame.tui.screens.play import PLAY_BINDINGS, PlayScreen
 from tilegame.tui.widgets.board import BoardView
 from tilegame.tui.widgets.chart import GameChart
 from tilegame.tui.widgets.hand import Hand
@@ -59,7 +59,7 @@ class DuelScreen(PlayScreen):
 
     def on_mount(self) -> None:
         if self.opponent:
-            self.set_timer(AFTER_FIRST_FRAME, self.opponent.wake)
+            self.after_first_frame(self.opponent.wake)
         self.look_up(partial(has_played, kind=self.session.kind), self._teach)
 
     def on_unmount(self) -> None:

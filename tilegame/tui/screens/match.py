@@ -15,7 +15,7 @@ from tilegame.modes.solo import Solo
 from tilegame.render.risk import RISK_HELP
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import EVERYWHERE, bind
-from tilegame.tui.screens.play import AFTER_FIRST_FRAME, PLAY_BINDINGS, PlayScreen
+from tilegame.tui.screens.play import PLAY_BINDINGS, PlayScreen
 from tilegame.tui.widgets.board import Board, BoardView
 from tilegame.tui.widgets.chart import GameChart
 from tilegame.tui.widgets.coach_panel import CoachPanel
@@ -61,8 +61,8 @@ class MatchScreen(PlayScreen):
         return f"{self.session.rules} {_HELP}\n{PLACING_HELP}\n{RISK_HELP}"
 
     def on_mount(self) -> None:
-        self.set_timer(AFTER_FIRST_FRAME, self.opponent.wake)
-        self.set_timer(AFTER_FIRST_FRAME, self.settings_changed)
+        self.after_first_frame(self.opponent.wake)
+        self.after_first_frame(self.settings_changed)
 
     def on_unmount(self) -> None:
         self.opponent.stop()

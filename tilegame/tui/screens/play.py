@@ -28,8 +28,7 @@ from tilegame.tui.widgets.play_area import PlayArea
 from tilegame.tui.widgets.result_card import Link, ResultCard
 from tilegame.tui.workers.backlog import keep_blunders
 
-AFTER_FIRST_FRAME = 0.05
-"""Loading Numba any sooner would hold the first frame up."""
+_SECONDS_TO_DRAW = 0.05
 PLAY_BINDINGS = (
     bind("hint", "hint"),
     bind("undo", "undo"),
@@ -77,6 +76,10 @@ class PlayScreen(GameScreen):
     def lay_out(self, *panels: Widget) -> PlayArea:
         self.area = PlayArea(self.board, *panels)
         return self.area
+
+    def after_first_frame(self, start: Callable[[], None]) -> None:
+        """For whatever loads Numba, which would hold the first frame up."""
+        self.call_after_refresh(self.set_timer, _SECONDS_TO_DRAW, start)
 
     def on_mount(self) -> None:
         self.show_game()

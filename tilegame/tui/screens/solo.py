@@ -20,7 +20,7 @@ from tilegame.storage import stats
 from tilegame.tui.context import Context
 from tilegame.tui.dialogs.today import TodayDialog
 from tilegame.tui.keymap import EVERYWHERE, bind
-from tilegame.tui.screens.play import AFTER_FIRST_FRAME, PLAY_BINDINGS, PlayScreen
+from tilegame.tui.screens.play import PLAY_BINDINGS, PlayScreen
 from tilegame.tui.widgets.board import BoardView
 from tilegame.tui.widgets.chart import GameChart
 from tilegame.tui.widgets.clock import Clock
@@ -61,6 +61,7 @@ class SoloScreen(PlayScreen):
         self.chart = GameChart(context)
         self.gauge = RiskGauge(context)
         self.daily = DailyPanel(context, session) if isinstance(session, Daily) else None
+        self.set_class(not session.game.actions, "-beginning")
         self._lines_cleared = 0
         self._risks: list[float | None] = []
         """After each move, where the coach has had time to say."""
@@ -79,9 +80,8 @@ class SoloScreen(PlayScreen):
 
     def on_mount(self) -> None:
         self.became_assisted()
-        self.set_timer(AFTER_FIRST_FRAME, self.coach.think)
+        self.after_first_frame(self.coach.think)
         if not self.session.game.actions:
-            self.add_class("-beginning")
             self._greet(played_before=True)
             self.look_up(stats.has_played, self._greet)
         elif not self.session.outcome:

@@ -2,6 +2,7 @@
 
 from itertools import zip_longest
 
+from rich.style import Style
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -19,6 +20,7 @@ class Canvas(Widget):
         self._lines: Lines = []
         self._painted_for = Size()
         self._is_stale = False
+        self._own_style = Style()
 
     def paint(self, width: int, height: int) -> Lines:
         raise NotImplementedError
@@ -46,9 +48,10 @@ class Canvas(Widget):
         if self.size != self._painted_for:
             self._painted_for = self.size
             self._lines = self.paint(*self.size) if self.size else []
+        self._own_style = self.rich_style  # too slow to look up for each line
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         width = self._painted_for.width
         line = fitted(self._lines[y] if y < len(self._lines) else [], width)
-        return Strip(line, width).apply_style(self.rich_style)
+        return Strip(line, width).apply_style(self._own_style)

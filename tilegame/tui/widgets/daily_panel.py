@@ -6,7 +6,6 @@ from datetime import date
 from textual.message import Message
 
 from ai.agent import play_game
-from ai.registry.agents import make_agent
 from tilegame.engine.game import dealt
 from tilegame.engine.notation import counted
 from tilegame.modes.daily import Daily, next_game_in, streak, today
@@ -63,6 +62,8 @@ class DailyPanel(Canvas):
         self.repaint()
 
     def _play_rivals(self) -> dict[str, int]:
+        from ai.registry.agents import make_agent  # other games start sooner without it
+
         dealer = self._session.game.dealer
         scores = {}
         for name in _RIVALS:
