@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 OWN = "own"
 """The method of a learner that a user has written."""
+OWN_TEST = EvalConfig(games=200, max_rounds=2_000)
+"""Such a learner plays in Python, so its final test is short."""
 INSTALL_TORCH = (
     "this needs torch. In the clone, run `make train`; or in this environment, "
     "`pip install torch --index-url https://download.pytorch.org/whl/cpu`"
@@ -145,9 +147,8 @@ def own_method(agent: object) -> Method:
         raise TilegameError(f"the learner {name} needs choose(position)")
     if not (isinstance(learner.Settings, type) and issubclass(learner.Settings, Settings)):
         raise TilegameError(f"the Settings of the learner {name} must subclass ai.Settings")
-    test = EvalConfig(games=200, max_rounds=2_000)  # it plays in Python
     use = "tilegame watch --agent {agent} --model {run}"
-    return Method(OWN, name, learner.Settings, learner, name, test=test, use=use)
+    return Method(OWN, name, learner.Settings, learner, name, test=OWN_TEST, use=use)
 
 
 def find_method(agent: object, method: str | None, mode: str | None) -> Method:
