@@ -1,3 +1,4 @@
+import asyncio
 import re
 import sqlite3
 import threading
@@ -23,6 +24,7 @@ from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import load_settings, save_settings
 from tilegame.tui.keymap import ACTIONS, Keymap
 from tilegame.tui.screens.review import ReviewScreen
+from tilegame.tui.screens.stats import StatsScreen
 from tilegame.tui.widgets.board import Board
 
 
@@ -370,6 +372,19 @@ def test_every_action_has_a_key_that_is_no_letter_and_own_keys_must_not_clash():
     assert all(set(action.keys.split(",")) - set(ascii_letters) for action in ACTIONS.values())
     with pytest.raises(TilegameError, match="cannot be both"):
         Keymap({"hint": "x", "undo": "x"})
+
+
+async def test_keys_typed_ahead_wait_for_a_key_that_is_still_being_handled(monkeypatch):
+    async def hold_enter_up(screen, event):
+        if event.key == "enter":
+            await asyncio.sleep(0.05)
+
+    monkeypatch.setattr(StatsScreen, "on_key", hold_enter_up, raising=False)
+    async with opened(seed=1) as player:
+        await player.press("enter", "s")
+        await player.pilot.wait_for_scheduled_animations()
+        await player.press("enter", "t", "enter")  # review the game, and play on
+        assert len(player.game.actions) == 2
 
 
 async def test_keys_typed_ahead_reach_the_screens_that_they_open():

@@ -9,9 +9,10 @@ from typing import Any
 
 from textual.app import App
 from textual.events import Event
+from textual.message_pump import MessagePump
 from textual.widget import Widget
 
-_MOST_TURNS = 2_000
+_MOST_TURNS = 1_000
 """A screen that is never at rest must not hold input up for ever."""
 
 
@@ -30,7 +31,9 @@ class TypeAhead:
             if not self._is_at_rest():
                 await self._until_at_rest()
             self._app.call_later(self._dispatch, event)
-            await self._until_at_rest()
+            await _until_caught_up(self._app)
+            await self._until_at_rest()  # the event has bubbled up, and its action has run
+            await self._until_at_rest()  # so have the messages that the action posted
             self._waiting.task_done()
 
     async def until_done(self) -> None:
@@ -38,15 +41,29 @@ class TypeAhead:
 
     async def _until_at_rest(self) -> None:
         for _ in range(_MOST_TURNS):
-            # This runs once the app has finished with all its earlier messages.
-            reached = asyncio.Event()
-            self._app.call_later(reached.set)
-            await reached.wait()
-            if self._is_at_rest():
+            route = self._route()
+            for node in route:
+                await _until_caught_up(node)
+            if route == self._route() and self._is_at_rest():
                 return
+
+    def _route(self) -> list[MessagePump]:
+        """What a key bubbles through, from the focused widget up to the app."""
+        if not self._app.screen_stack:
+            return [self._app]
+        screen = self._app.screen
+        return list((screen.focused or screen).ancestors_with_self)
 
     def _is_at_rest(self) -> bool:
         if self._app.message_queue_size or not self._app.screen_stack:
             return False
         nodes = self._app.screen.walk_children(Widget, with_self=True)
         return all(node.is_mounted and not node.message_queue_size for node in nodes)
+
+
+async def _until_caught_up(node: MessagePump) -> None:
+    """An empty queue is not enough: a message may be off it, and not yet handled in full."""
+    reached = asyncio.Event()
+    is_open = node.call_later(reached.set)
+    if is_open:
+        await reached.wait()
