@@ -138,11 +138,15 @@ def _cost(search: Search, board: Bitboard, points: int, cells_left: int) -> floa
 
 @jitable
 def _rank(beam: Nodes, size: int, cost: float, board: Bitboard, hand: int) -> int:
-    """Where a node belongs in a beam sorted by cost, unless another order already led to it."""
+    """Where a node belongs in a beam sorted by cost, unless another order already led to it.
+
+    An order that leads to the same board at another cost has scored other points, so it is kept.
+    """
     rank = size
     while rank > 0 and beam[rank - 1].cost >= cost:
         rank -= 1
-        if (beam[rank].top, beam[rank].bottom) == board and beam[rank].hand == hand:
+        other = beam[rank]
+        if other.cost == cost and (other.top, other.bottom) == board and other.hand == hand:
             return _DUPLICATE
     return rank
 

@@ -1,4 +1,5 @@
 import random
+from functools import reduce
 from itertools import combinations_with_replacement, permutations
 from math import prod
 
@@ -10,7 +11,7 @@ from ai.analysis.coach import SoloCoach
 from ai.core.plan import moves_of
 from ai.evaluation.config import EvalConfig
 from ai.evaluation.runner import play_games
-from ai.planner.beam_search import BeamStage, Objective, new_search, search_hand
+from ai.planner.beam_search import THOROUGH, BeamStage, Objective, new_search, search_hand
 from ai.planner.danger import danger, danger_workspace
 from ai.planner.ntuple import TABLE_SIZE, NTupleNetwork
 from ai.registry.agents import AgentOptions, build_agent
@@ -18,6 +19,7 @@ from tests import referee
 from tests.helpers import hand, played, position, random_rows
 from tilegame.engine.deal import piece_chances
 from tilegame.engine.pieces import PIECES
+from tilegame.engine.position import Position
 
 CHECKERED = ["#." * 5, ".#" * 5] * 5
 
@@ -107,6 +109,14 @@ def test_danger_and_its_shortcut_agree_with_the_search_on_open_boards():
 def test_in_a_match_it_goes_for_points():
     results = ai.compare(["planner", ai.make_agent("planner")], 10, seed=9, mode="match")
     assert results[0].mean > 100 + results[1].mean
+
+
+def test_of_two_orders_that_leave_one_board_it_plays_the_one_with_the_double_clear():
+    start = position([".#########", ".####.####"], "v2", "dot")
+    untaught = NTupleNetwork(*np.zeros((2, TABLE_SIZE), np.float32))
+    search = new_search(untaught, THOROUGH, Objective(for_points=True))
+    moves = moves_of(search_hand(start.board, start.hand, search))
+    assert reduce(Position.after, moves, start).score == 3 + 30
 
 
 def test_the_table_alone_is_far_stronger_than_the_heuristic():
