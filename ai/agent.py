@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tilegame.engine.deal import Dealer
 from tilegame.engine.duel import DuelState, Turn, take_turn
 from tilegame.engine.game import Step, take_step
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rng import agent_seed, fold_in
+
+Seated = TypeVar("Seated")
 
 
 class ArmReport(NamedTuple):
@@ -92,10 +94,13 @@ def distinct_labels(agents: Sequence[Agent]) -> list[str]:
     """Each agent's name, with its source, and then a number, where that tells two apart."""
     names = Counter(agent.name for agent in agents)
     labels = [agent.label if names[agent.name] > 1 else agent.name for agent in agents]
-    return [
-        f"{label} #{labels[: n + 1].count(label)}" if labels.count(label) > 1 else label
-        for n, label in enumerate(labels)
-    ]
+    seen = Counter[str]()
+    distinct = []
+    for label in labels:
+        seen[label] += 1
+        is_shared = labels.count(label) > 1
+        distinct.append(f"{label} #{seen[label]}" if is_shared else label)
+    return distinct
 
 
 def begin_game(agent: Agent, dealer: Dealer, player: int = 0) -> None:
@@ -115,6 +120,11 @@ def play_on(agent: Agent, dealer: Dealer, position: Position) -> Iterator[Step]:
         agent.observe(step)
         position = step.after
         yield step
+
+
+def in_seats(pair: Sequence[Seated], game: int) -> list[Seated]:
+    """Two who meet in a series of duels change seats for every second one, counting from 0."""
+    return list(reversed(pair)) if game % 2 else list(pair)
 
 
 def play_duel(agents: Sequence[Agent | None], dealer: Dealer, state: DuelState) -> Iterator[Turn]:

@@ -35,12 +35,14 @@ class Game:
         check_whole("rounds", rounds, 1, duel.MAX_ROUNDS if is_duel else records.MAX_ROUNDS)
         if not isinstance(start, Position):
             raise TilegameError(f"the start must be a Position, not {excerpt(start)}")
-        dealer = Dealer(
-            one_of("the deal", deal, DEALS),
-            fresh_seed() if seed is None else int(seed),
-            last_round=rounds or (duel.DEFAULT_ROUNDS if is_duel else None),
-        )
-        self._game: game.Game | Duel = (Duel if is_duel else game.Game)(dealer, (), start)
+        deal = one_of("the deal", deal, DEALS)
+        seed = fresh_seed() if seed is None else int(seed)
+        self._game: game.Game | Duel
+        if is_duel:
+            dealer = Dealer(deal, seed, last_round=rounds or duel.DEFAULT_ROUNDS)
+            self._game = Duel(dealer, (), start)
+        else:
+            self._game = game.Game(Dealer(deal, seed, last_round=rounds), (), start)
 
     def __repr__(self) -> str:
         scores = " to ".join(f"{score:,}" for score in self.scores)

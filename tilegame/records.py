@@ -21,6 +21,7 @@ FORMAT = 2
 MAX_MOVES = 1_000_000
 MAX_ROUNDS = MAX_MOVES // SLOTS + 1
 MAX_BYTES = 100_000_000
+_MAX_SCORE = 10**15
 _MAX_VALUES = 24 * MAX_ROUNDS
 """A round takes 18 brackets and commas. Each one costs memory, so they are counted first."""
 
@@ -68,7 +69,7 @@ def rounds_text(
 
 @cache
 def _texts_for(hand: int) -> tuple[str, list[list[str]]]:
-    names = json.dumps([piece and piece.name for piece in pieces_of(hand)])
+    names = json.dumps(_piece_names(hand))
     return names, [_move_texts(piece_in(hand, slot)) for slot in range(SLOTS)]
 
 
@@ -77,15 +78,20 @@ def _move_texts(piece: int) -> list[str]:
     return [f'["{BY_ID[piece]}", {cell // SIZE}, {cell % SIZE}]' for cell in range(CELL_COUNT)]
 
 
+def _piece_names(hand: int) -> list[str | None]:
+    return [piece.name if piece else None for piece in pieces_of(hand)]
+
+
 def start_as_dict(start: Position) -> dict[str, Any]:
-    hands = {"hand": start.pieces, "opponent_hand": start.opponent_pieces}
-    return {
-        "board": start.rows,
-        **{key: [p and p.name for p in pieces] for key, pieces in hands.items() if any(pieces)},
-        "score": start.score,
-        "opponent_score": start.opponent_score,
-        "round": start.round,
-    }
+    stored: dict[str, Any] = {"board": start.rows}
+    if start.hand:
+        stored["hand"] = _piece_names(start.hand)
+    if start.opponent_hand:
+        stored["opponent_hand"] = _piece_names(start.opponent_hand)
+    stored["score"] = start.score
+    stored["opponent_score"] = start.opponent_score
+    stored["round"] = start.round
+    return stored
 
 
 def start_from_dict(stored: Any) -> Position:
@@ -95,15 +101,17 @@ def start_from_dict(stored: Any) -> Position:
     if not all(isinstance(hand, list) for hand in hands):
         raise TilegameError('a hand in "start" is not a list of pieces')
     own, other = (Position.from_text(stored["board"], hand) for hand in hands)
-    numbers = {"score": 0, "opponent_score": 0, "round": 1}
-    for name, least in numbers.items():
-        numbers[name] = stored.get(name) or least
-        check_whole(f'"{name}" in "start"', numbers[name], least, MAX_ROUNDS if least else 10**15)
+
+    def number(name: str, least: int, most: int) -> int:
+        value: int = stored.get(name) or least
+        check_whole(f'"{name}" in "start"', value, least, most)
+        return value
+
     return own._replace(
         opponent_hand=other.hand,
-        score=numbers["score"],
-        opponent_score=numbers["opponent_score"],
-        round=numbers["round"],
+        score=number("score", 0, _MAX_SCORE),
+        opponent_score=number("opponent_score", 0, _MAX_SCORE),
+        round=number("round", 1, MAX_ROUNDS),
     )
 
 
@@ -170,7 +178,8 @@ def _read_outline(record: dict[str, Any]) -> tuple[Deal, int | None, Position]:
     if one_of("the mode", record.get("mode", "solo"), ("solo", "duel")) == "duel":
         last_round = record.get("last_round") or 0
         check_whole('"last_round"', last_round, 1, duel.MAX_ROUNDS)
-    return deal, last_round, start_from_dict(record["start"]) if "start" in record else EMPTY_START
+    start = start_from_dict(record["start"]) if "start" in record else EMPTY_START
+    return deal, last_round, start
 
 
 def _read_hand(entry: Any, start: Position) -> int:

@@ -11,6 +11,7 @@ from ai.afterstate.inference import Network, compiled_network, rate, set_board
 from ai.afterstate.inputs import write_context
 from ai.agent import Agent
 from ai.core.compiled_agent import CompiledAgent
+from ai.core.observation import values_by_move
 from ai.core.plan import NO_PLAN, plan_of
 from ai.core.scratch import ScratchPool
 from ai.core.weights import Floats, Weights
@@ -96,14 +97,6 @@ def best_duel_move(
     return best_action, most
 
 
-def _by_move(position: Position, values: Floats) -> dict[Move, float]:
-    pieces = position.pieces
-    return {
-        move: values.item(pieces.index(pieces[move.slot]) * CELL_COUNT + move.cell)
-        for move in position.legal_moves()
-    }
-
-
 class SoloAgent(CompiledAgent):
     def __init__(self, model: Weights, source: str = "") -> None:
         self._model = model
@@ -115,7 +108,7 @@ class SoloAgent(CompiledAgent):
     def q_values(self, position: Position) -> dict[Move, float]:
         rater = self._scratch.take()
         self.decide_with(rater, position)
-        values = _by_move(position, rater.values)
+        values = values_by_move(position, rater.values)
         self._scratch.give_back(rater)
         return values
 
@@ -150,6 +143,6 @@ class DuelAgent(Agent):
         """In points."""
         rater = self._scratch.take()
         self._rate_moves(rater, position)
-        values = _by_move(position, rater.values / np.float32(POINT))
+        values = values_by_move(position, rater.values / np.float32(POINT))
         self._scratch.give_back(rater)
         return values

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.afterstate.inputs import LINE_PATTERNS, USUAL_FILL
+from ai.afterstate.inputs import LINE_PATTERNS
+from ai.core.observation import USUAL_FILL
 from ai.core.weights import Floats, Weights
 from tilegame.engine.bitboard import (
     CELL_COUNT,

@@ -12,9 +12,6 @@ from tilegame.engine.symmetry import transform_board, transform_piece
 from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
-USUAL_FILL = 0.35
-"""Inputs that average zero train faster, and about this share of the cells is filled."""
-
 LINE_PATTERNS = 1 << SIZE
 
 # A duel's context is a count of each piece left in each hand, and then two flags.

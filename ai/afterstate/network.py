@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from ai.afterstate.inputs import DUEL_CONTEXT, LINE_PATTERNS, USUAL_FILL
+from ai.afterstate.inputs import DUEL_CONTEXT, LINE_PATTERNS
+from ai.core.observation import USUAL_FILL
 from tilegame.engine.bitboard import CELL_COUNT, SIZE
 
 _WINDOWS_ACROSS = SIZE - 2

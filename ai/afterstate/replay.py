@@ -22,6 +22,7 @@ class ReplayBuffer:
         self.added += len(targets)
 
     def sample(self, count: int, rng: np.random.Generator) -> tuple[Afterstates, Floats]:
-        oldest = min(int(_NEWEST_SHARE * self.added) + 1, len(self.targets))
-        places = (self.added - 1 - rng.integers(oldest, size=count)) % len(self.targets)
+        reach = min(int(_NEWEST_SHARE * self.added) + 1, len(self.targets))
+        ages = rng.integers(reach, size=count)
+        places = (self.added - 1 - ages) % len(self.targets)
         return self.afterstates.take(places, axis=0), self.targets[places]

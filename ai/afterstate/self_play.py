@@ -73,41 +73,32 @@ def play_one_turn(
     seed: int,
     gains: Floats,
 ) -> None:
-    """Play the next turn of each duel, and note the best that it offered.
-
-    That gain is the last mover's, so its sign is turned if the turn is their opponent's.
-    """
+    """Play the next turn of each duel, and note the best that it offered to the last mover."""
     for index in range(len(games)):
         game = games[index]
         top, bottom, hand, other_hand, started, _ = game
         board = top, bottom
         key = fold_in(seed, index)
 
-        # The turn is the opponent's, unless they must pass or it is the mover who starts a round.
-        sign = -1
         is_over = False
-        while not can_move(board, other_hand):
-            if can_move(board, hand):
-                passes_turn = True
-            else:
-                if rounds[index] >= DEFAULT_ROUNDS:
-                    is_over = True
-                    rounds[index] = 0
-                    board = NO_CELLS
-                rounds[index] += 1
-                hand = other_hand = deal_hand(deal, key, rounds[index])
-                started = 1 - started
-                passes_turn = started == 1
-            if passes_turn:
-                hand, other_hand = other_hand, hand
-                started = 1 - started
-                sign = -sign
+        if not (can_move(board, hand) or can_move(board, other_hand)):
+            board, hand, started, is_over = _next_round(board, started, rounds[index:], deal, key)
+            other_hand = hand
+            moves_again = started == 1
+        else:
+            moves_again = not can_move(board, other_hand)
+        if not moves_again:
+            hand, other_hand = other_hand, hand
+            started = 1 - started
 
-        hand, other_hand = other_hand, hand
-        started = 1 - started
         is_last = int(rounds[index] == DEFAULT_ROUNDS)
         action, worth = best_duel_move(rater, board, hand, other_hand, started, is_last)
-        gains[index] = 0 if is_over else sign * worth
+        if is_over:
+            gains[index] = 0
+        elif moves_again:
+            gains[index] = worth
+        else:
+            gains[index] = -worth
 
         if uniform(key) < epsilon:
             action, _ = split(random_move(board, hand, fold_in(key, 0)))
@@ -117,3 +108,24 @@ def play_one_turn(
         game[3] = other_hand
         game[4] = started
         game[5] = is_last
+
+
+@jitable
+def _next_round(
+    board: Bitboard, started: int, round_number: Rounds, deal: int, key: int
+) -> tuple[Bitboard, int, int, bool]:
+    """Deal until a piece fits, counting in `round_number[0]`. After the last round, start anew.
+
+    Returns the board, the hand, whether the last mover starts, and whether a duel has ended.
+    """
+    is_over = False
+    hand = 0
+    while not can_move(board, hand):
+        if round_number[0] >= DEFAULT_ROUNDS:
+            is_over = True
+            round_number[0] = 0
+            board = NO_CELLS
+        round_number[0] += 1
+        hand = deal_hand(deal, key, round_number[0])
+        started = 1 - started
+    return board, hand, started, is_over

@@ -5,7 +5,7 @@ luck is never blamed on the player. A coach holds scratch space, so one thread a
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, reduce
 from pathlib import Path
 
@@ -52,7 +52,8 @@ class Solver:
 class _HandCoach:
     """Its subclasses say what a plan costs."""
 
-    _last: tuple[Position, Advice] | None = None
+    _last_advice: Mapping[Position, Advice] = {}
+    """The position after one move is the position before the next, so it is searched once."""
     _fallback: str
     """The reason that is always true, since it is what the cost measures."""
 
@@ -67,10 +68,9 @@ class _HandCoach:
     def verdict(self, step: Step) -> Verdict:
         before = step.before
         after = before.after(step.move)  # without the next hand
-        is_known = self._last is not None and self._last[0] == before
-        best = self._last[1] if self._last and is_known else self.advise(before)
+        best = self._last_advice.get(before) or self.advise(before)
         rest = self.advise(after)
-        self._last = after, rest
+        self._last_advice = {after: rest}
 
         own = rest._replace(moves=[step.move, *rest.moves])
         if own.cost <= best.cost + 1e-6:

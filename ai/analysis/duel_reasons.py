@@ -59,9 +59,8 @@ def _faults(before: Position, own: Playout, best: Playout) -> Iterator[Reason]:
             yield Reason("no block", text, room(own.after.board, piece))
 
     threat = best_clear(best.after)
-    if popcount(threat) > popcount(best_clear(own.after)) and any_cell(
-        intersection(threat, best.covered)
-    ):
+    is_larger = popcount(threat) > popcount(best_clear(own.after))
+    if is_larger and any_cell(intersection(threat, best.covered)):
         yield Reason("lost line", f"does not set up {names_of(threat)} for your next piece", threat)
 
 

@@ -48,9 +48,10 @@ def puzzle(number: int) -> Position:
     least = 20 * 105 ** (level - 1) // 100 ** (level - 1)
     most = least * 11 // 10 if level < HARDEST_FROM else least * 10
     most_ways = 6 - level // 25
+    needs_clear = number > 2
     paint = np.zeros(CELL_COUNT, np.uint8)
     seed = fold_in(fold_in(number, PUZZLE), 0)
-    board, hand = _find(seed, most_ways, least, most, number > 2, paint)
+    board, hand = _find(seed, most_ways, least, most, needs_clear, paint)
     return Position(board, hand, paint=int.from_bytes(paint.tobytes(), "little"))
 
 
@@ -125,6 +126,7 @@ def _play_round(board: Bitboard, key: int, paint: NDArray[np.uint8]) -> Bitboard
 def _find(
     key: int, most_ways: int, least: int, most: int, needs_clear: bool, paint: NDArray[np.uint8]
 ) -> tuple[Bitboard, int]:
+    """Play on until a hand has `least` to `most` dead ends for every ten of its solutions."""
     board = NO_CELLS
     while True:
         key = fold_in(key, -2)

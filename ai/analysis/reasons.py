@@ -153,12 +153,12 @@ def why_good(before: Position, plan: Sequence[Move], otherwise: str) -> Reason:
 def _merits(before: Position, plan: Sequence[Move], playout: Playout) -> Iterator[Reason]:
     """The most telling first."""
     board = playout.after.board
-    coming = in_hand(playout.after)
     if any_cell(playout.clears[0]):
         text = f"clears {names_of(playout.clears[0])}"
-        freed = [p for p in coming + _BIG if has_room(board, p) and not has_room(before.board, p)]
-        if freed:
-            text += f", which makes room for {_article(freed[0], playout)} {freed[0].plain_name}"
+        for piece in in_hand(playout.after) + _BIG:
+            if has_room(board, piece) and not has_room(before.board, piece):
+                text += f", which makes room for {_article(piece, playout)} {piece.plain_name}"
+                break
         yield Reason("clears", text, playout.clears[0])
 
     # Only a line that still holds one of this piece's cells was set up by it.
@@ -178,11 +178,7 @@ def _merits(before: Position, plan: Sequence[Move], playout: Playout) -> Iterato
     if not others:
         yield Reason("only place", "is the only place where this piece fits", playout.covered)
         return
-    for piece in coming + _BIG:
-        spoilers = sum(not has_room(other, piece) for other in others)
-        if has_room(board, piece) and 4 * spoilers >= len(others):
-            yield _keeps_room(piece, playout)
-
+    yield from _kept_room(playout, others, least_share=0.25)
     for name, line in LINES.items():
         filled = popcount(intersection(board, line))
         if filled >= _NEARLY_FULL and any_cell(intersection(line, playout.covered)):
@@ -199,14 +195,17 @@ def _merits(before: Position, plan: Sequence[Move], playout: Playout) -> Iterato
                 "keeps open", f"{text}; elsewhere it would leave about {usual}", room(board, piece)
             )
 
-    for piece in coming + _BIG:
-        if has_room(board, piece) and not all(has_room(other, piece) for other in others):
-            yield _keeps_room(piece, playout)
+    yield from _kept_room(playout, others, least_share=0)
 
 
-def _keeps_room(piece: Piece, playout: Playout) -> Reason:
-    text = f"keeps room for {_article(piece, playout)} {piece.plain_name}"
-    return Reason("keeps room", text, room(playout.after.board, piece))
+def _kept_room(playout: Playout, others: list[Bitboard], least_share: float) -> Iterator[Reason]:
+    """For each piece that this move leaves room for, and that share of its other places do not."""
+    board = playout.after.board
+    for piece in in_hand(playout.after) + _BIG:
+        spoilers = sum(not has_room(other, piece) for other in others)
+        if has_room(board, piece) and spoilers >= max(1, least_share * len(others)):
+            text = f"keeps room for {_article(piece, playout)} {piece.plain_name}"
+            yield Reason("keeps room", text, room(board, piece))
 
 
 def _article(piece: Piece, playout: Playout) -> str:

@@ -167,7 +167,7 @@ class Review:
             "points_lost": verdict.points_lost,
             "best_move": written(verdict.best_move),
             "grade": verdict.grade,
-            "reason": verdict.reason and verdict.reason.text,
+            "reason": verdict.reason.text if verdict.reason else None,
         }
 
 
@@ -175,4 +175,7 @@ def lead_lost(leads: list[int]) -> int | None:
     """The index of the move from which the first player was behind for good."""
     if not leads or leads[-1] >= 0:
         return None
-    return next((n + 1 for n in reversed(range(len(leads))) if leads[n] >= 0), 0)
+    index = len(leads) - 1
+    while index > 0 and leads[index - 1] < 0:
+        index -= 1
+    return index

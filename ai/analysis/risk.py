@@ -56,7 +56,6 @@ def share_lost(board: Bitboard, deal: int, seed: int, rollouts: int) -> float:
     lost = 0
     for rollout in range(rollouts):
         now = board
-        hand = 0
         for number in range(HORIZON):
             hand = deal_hand(deal, seed, rollout * HORIZON + number)
             plan = heuristic_move(now, hand)
@@ -64,8 +63,8 @@ def share_lost(board: Bitboard, deal: int, seed: int, rollouts: int) -> float:
                 now, hand, _ = apply_action(now, hand, split(plan)[0])
                 plan = heuristic_move(now, hand)
             if hand:
+                lost += 1
                 break
-        lost += hand != 0
     return lost / rollouts
 
 

@@ -55,7 +55,10 @@ class Verdict(NamedTuple):
             return "forced"
         if self.shows_no_loss:
             return "best"
-        return next((name for name, most in _GRADES.items() if self.loss < most), "blunder")
+        for name, limit in _GRADES.items():
+            if self.loss < limit:
+                return name
+        return "blunder"
 
     @property
     def shows_no_loss(self) -> bool:

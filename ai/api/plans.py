@@ -148,13 +148,12 @@ def _new(options: TrainOptions, out: Path | None) -> list[RunPlan]:
     path = _claim(_title(method).lower(), out)
     if options.seeds == 1:
         return [replace(plan, folder=RunFolder(path))]
-    seeds = [((settings.seed or 0) + n) & MAX_SEED for n in range(options.seeds)]
-    return [
-        replace(
-            plan, settings=replace(settings, seed=seed), folder=RunFolder(path / f"seed-{seed}")
-        )
-        for seed in seeds
-    ]
+    plans = []
+    for offset in range(options.seeds):
+        seed = ((settings.seed or 0) + offset) & MAX_SEED
+        folder = RunFolder(path / f"seed-{seed}")
+        plans.append(replace(plan, settings=replace(settings, seed=seed), folder=folder))
+    return plans
 
 
 def _title(method: Method) -> str:
@@ -207,10 +206,11 @@ def _as_stored(options: TrainOptions, source: RunFolder) -> RunPlan:
 
 def _stored_method(options: TrainOptions, stored: StoredSettings, source: RunFolder) -> Method:
     if stored.method == OWN:
-        same_class = is_own(options.agent) and find_method(options.agent, None, None)
-        if not same_class or _title(same_class) != stored.agent.rpartition(":")[2]:
-            raise OptionError(f"this run is of a learner of your own: give `agent` {stored.agent}")
-        return same_class
+        if is_own(options.agent):
+            named = find_method(options.agent, None, None)
+            if _title(named) == stored.agent.rpartition(":")[2]:
+                return named
+        raise OptionError(f"this run is of a learner of your own: give `agent` {stored.agent}")
     if stored.method not in METHODS:
         raise TilegameError(f"{source.settings} does not hold a run's settings: no such method")
     method = METHODS[stored.method]

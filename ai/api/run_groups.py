@@ -71,9 +71,9 @@ def _group(name: str, folder: RunFolder, method: Method, games: int, seed: int) 
     sample = None
     trained = [run for run in counted if run.model.exists()]
     if method.test and method.player and trained:
-        config = replace(
-            method.test, seed=seed, games=method.test.games and games, keep_scores=True
-        )
+        config = replace(method.test, seed=seed, keep_scores=True)
+        if config.games:  # otherwise it counts rounds
+            config = replace(config, games=games)
         sample = Sample([_measure(method, run, config) for run in trained])
     return RunGroup(
         name, settings, method.mode, sample, unfinished, bool(finished), _curve(counted)
@@ -105,5 +105,10 @@ def _curve(members: Sequence[RunFolder]) -> dict[str, list[float]]:
 
 def differing_settings(groups: Sequence[RunGroup]) -> list[str]:
     """Of those that all the groups have."""
-    names = [name for name in groups[0].settings if all(name in g.settings for g in groups)]
-    return [name for name in names if len({str(group.settings[name]) for group in groups}) > 1]
+    differing = []
+    for name in groups[0].settings:
+        if all(name in group.settings for group in groups):
+            values = {str(group.settings[name]) for group in groups}
+            if len(values) > 1:
+                differing.append(name)
+    return differing

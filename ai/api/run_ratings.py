@@ -70,7 +70,7 @@ def save_rating(folder: RunFolder, mode: str, rating: int) -> None:
 def measure_rating(run: PlayableRun, mode: Mode) -> int:
     from ai.tournament.contest import Tournament
 
-    # A level's search is too slow to place by pilot games, so its method names its opponent.
+    # In the mode that it has learned, it is rated as at the end of its training.
     test = run.method.test
     is_own_mode = test is not None and test.mode == mode
     config = checked_config(mode, test.games if test and is_own_mode else _GAMES, seed=_SEED)

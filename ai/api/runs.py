@@ -60,8 +60,11 @@ def _with_progress(summary: RunSummary, run: RunFolder) -> RunSummary:
 def use_run(typed: str) -> None:
     """Make `dqn` mean a run, or the shipped model."""
     chosen = runs.chosen_model(typed)
-    if chosen:
-        if chosen.path != RunFolder(chosen.path.parent).model:
-            raise TilegameError(f"{typed} is not a run: `tilegame runs` lists them")
-        build_agent("dqn", AgentOptions(chosen.path))  # refuses another agent's model
-    runs.use_as_dqn(chosen and chosen.path.parent)
+    if chosen is None:
+        runs.use_as_dqn(None)
+        return
+    run = RunFolder(chosen.path.parent)
+    if chosen.path != run.model:
+        raise TilegameError(f"{typed} is not a run: `tilegame runs` lists them")
+    build_agent("dqn", AgentOptions(run.model))  # refuses another agent's model
+    runs.use_as_dqn(run.path)

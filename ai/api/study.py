@@ -59,9 +59,13 @@ class Result(NamedTuple):
 def variant_name(typed: str) -> str:
     """Letter case and punctuation do not count."""
     for name in VARIANTS:
-        if list(filter(str.isalnum, name)) == list(filter(str.isalnum, typed.lower())):
+        if _letters_and_digits(name) == _letters_and_digits(typed):
             return name
     raise TilegameError(f"there is no variant {excerpt(typed)}: choose from {'; '.join(VARIANTS)}")
+
+
+def _letters_and_digits(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def run_variant(variant: Variant, steps: int, seed: int, games: int) -> Result:

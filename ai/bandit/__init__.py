@@ -1,1 +1,1 @@
-"""Multi-armed bandits: four policies, an agent that uses them, and a testbed."""
+"""Multi-armed bandits: five policies, an agent that uses them, and a testbed."""

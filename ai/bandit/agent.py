@@ -209,4 +209,7 @@ class BanditAgent(BulkAgent):
 
     def _arm_names(self) -> list[str]:
         names = [arm.name for arm in self._arms]
-        return [f"{n} #{k + 1}" if names.count(n) > 1 else n for k, n in enumerate(names)]
+        return [
+            f"{name} #{number}" if names.count(name) > 1 else name
+            for number, name in enumerate(names, 1)
+        ]

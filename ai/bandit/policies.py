@@ -14,8 +14,12 @@ from tilegame.jit.markers import jitable
 
 POLICY_NAMES = "greedy", "epsilon-greedy", "optimistic", "ucb1", "thompson"
 GREEDY, EPSILON_GREEDY, OPTIMISTIC, UCB1, THOMPSON = range(len(POLICY_NAMES))
-SETTING_OF = {"greedy": "first_pulls", "epsilon-greedy": "epsilon", "optimistic": "optimism"}
-SETTING_OF |= {"ucb1": "ucb_constant"}
+SETTING_OF = {
+    "greedy": "first_pulls",
+    "epsilon-greedy": "epsilon",
+    "optimistic": "optimism",
+    "ucb1": "ucb_constant",
+}
 
 ByArm = Any
 """A number for each arm: a list in Python, an array in a kernel."""
@@ -45,7 +49,8 @@ def new_policy(name: str, **settings: Any) -> Policy:
     check_range("`epsilon`", policy.epsilon, 0, 1)
     check_range("`optimism`", policy.optimism, 0.001, 1_000_000)
     check_range("`ucb_constant`", policy.ucb_constant, 0, 1_000_000)
-    return Policy(policy.kind, policy.first_pulls, *map(float, policy[2:]))
+    kind, first_pulls, *numbers = policy
+    return Policy(kind, first_pulls, *map(float, numbers))  # an int would compile another kernel
 
 
 def refuse_unused(settings: Mapping[str, object], policies: Collection[str]) -> None:

@@ -61,12 +61,11 @@ def _play_block(
         for run in range(len(seeds)):
             key = fold_in(seeds[run], 2 * step)
             arm = np.uint64(pick_arm(policy, pulls[run], rewards[run], log_all_pulls, key))
+            luck = fold_in(seeds[run], 2 * step + 1)
             pulls[run, arm] += 1
-            rewards[run, arm] += _payout(
-                rates[arm], policy.sigma, fold_in(seeds[run], 2 * step + 1)
-            )
+            rewards[run, arm] += _payout(rates[arm], policy.sigma, luck)
             regret += best_rate - rates[arm]
-            best_picks += rates[arm] == best_rate
+            best_picks += rates[arm] == best_rate  # an `if` would be mispredicted
         if step + 1 == steps[point]:
             curves[0, point] = regret
             curves[1, point] = best_picks
@@ -94,7 +93,8 @@ def _play_custom(
         rewards[arm] += reward
         picks.append(rates[arm])
     regrets = max(rates) - np.array(picks)
-    curves += regrets.cumsum()[steps - 1], regrets[steps - 1] == 0
+    curves[0] += regrets.cumsum()[steps - 1]
+    curves[1] += regrets[steps - 1] == 0
     return pulls
 
 
@@ -142,6 +142,10 @@ def run_testbed(
     regret, best_rate = totals / runs
     if runs == 1:
         return Outcome(sampled, regret, best_rate, None, None)
-    variances = squared_regret / runs - regret[-1] ** 2, best_rate[-1] * (1 - best_rate[-1])
-    errors = (math.sqrt(max(0, variance) / (runs - 1)) for variance in variances)
-    return Outcome(sampled, regret, best_rate, *errors)
+    regret_error = _standard_error(squared_regret / runs - regret[-1] ** 2, runs)
+    best_arm_error = _standard_error(best_rate[-1] * (1 - best_rate[-1]), runs)
+    return Outcome(sampled, regret, best_rate, regret_error, best_arm_error)
+
+
+def _standard_error(variance: float, runs: int) -> float:
+    return math.sqrt(max(0, variance) / (runs - 1))

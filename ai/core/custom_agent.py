@@ -58,7 +58,7 @@ class CustomAgent(Agent):
         when = f"in round {position.round}"
         with self._guard(when):
             answer = self._inner.choose(position)
-            move = None
+        move = None
         try:
             move = as_move(answer)
             position.after(move)

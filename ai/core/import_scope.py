@@ -23,9 +23,11 @@ def enter_folder(folder: Path | None) -> None:
         if folder:
             _modules_at_entry = set(sys.modules)
             sys.modules.update(_put_away.pop(folder, {}))
-            # Ahead of the current folder, where that comes after the installed packages.
-            is_last = sys.path[-1] == str(Path.cwd())
-            sys.path.insert(len(sys.path) - is_last, str(folder))
+            # After the installed packages, but ahead of the current folder.
+            if sys.path[-1] == str(Path.cwd()):
+                sys.path.insert(-1, str(folder))
+            else:
+                sys.path.append(str(folder))
 
 
 def _leave(folder: Path) -> None:

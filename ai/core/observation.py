@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ai.core.weights import Floats
 from tilegame.engine.bitboard import CELL_COUNT, HALF, Bitboard, any_cell, clear_lsb, lsb, popcount
 from tilegame.engine.pieces import PIECES, Piece
-from tilegame.engine.position import Position
+from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import ACTIONS, SLOTS, fits, piece_in, place
 from tilegame.errors import TilegameError, excerpt
 from tilegame.jit.compiler import kernel
@@ -17,6 +17,8 @@ from tilegame.jit.markers import jitable
 
 NUMBERS_A_PIECE = 3
 INPUTS = CELL_COUNT + SLOTS * NUMBERS_A_PIECE
+USUAL_FILL = 0.35
+"""Inputs that average zero train faster, and about this share of the cells is filled."""
 
 Integers = NDArray[np.int64]
 
@@ -34,7 +36,8 @@ PIECE_CODES = np.array([(0, 0, 0), *map(_piece_code, PIECES)], dtype=np.float32)
 @jitable
 def write_cells(out: NDArray[np.generic], start: int, cells: Bitboard) -> None:
     """Write a set of cells as a hundred ones and zeros."""
-    top, bottom = out[start : start + HALF], out[start + HALF : start + CELL_COUNT]
+    top = out[start : start + HALF]
+    bottom = out[start + HALF : start + CELL_COUNT]
     for bit in range(HALF):
         top[bit] = (cells[0] >> bit) & 1
     for bit in range(HALF):
@@ -76,6 +79,16 @@ def observation(position: Position) -> Floats:
 def action_mask(position: Position) -> NDArray[np.int8]:
     """1 for each of the 300 actions that is legal, as the Gymnasium environment gives it."""
     return _observed(position)[1]
+
+
+def values_by_move(position: Position, by_action: Floats) -> dict[Move, float]:
+    """For each legal move. Equal pieces share the values of the first one's slot."""
+    pieces = position.pieces
+    values = {}
+    for move in position.legal_moves():
+        first_slot = pieces.index(pieces[move.slot])
+        values[move] = by_action.item(first_slot * CELL_COUNT + move.cell)
+    return values
 
 
 class Afterstates(NamedTuple):

@@ -59,6 +59,11 @@ def new_games(series: int, numbers: range) -> Games:
     return games
 
 
+def played_game(score: int, rounds: int, moves: int, lost: bool, seed: int) -> Games:
+    """One that was played outside a rollout, in the form that the totals take."""
+    return np.array([(seed, 0, 0, 0, score, rounds, moves, lost)], GAME)
+
+
 def logged_rounds(batch: Batch, first: int, last: int) -> list[Round]:
     entries = batch.log.take(range(first, last + 1), axis=0, mode="wrap").tolist()
     return [(hand, actions_of(plan)) for hand, plan in entries]

@@ -27,15 +27,11 @@ def blamed_on(kind: str, name: str, when: str) -> Iterator[None]:
         yield
     except UserCodeError:
         raise
-    except TilegameError as error:
-        raise UserCodeError(
-            f"the {kind} {name} failed {when}{_where(error, name)}: {error}"
-        ) from error
     except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise UserCodeError(
-            f"the {kind} {name} failed {when}{_where(error, name)}: {cause}"
-        ) from error
+        is_ours = isinstance(error, TilegameError)
+        cause = str(error) if is_ours else f"{type(error).__name__}: {error}"
+        where = _where(error, name)
+        raise UserCodeError(f"the {kind} {name} failed {when}{where}: {cause}") from error
 
 
 def _where(error: BaseException, name: str) -> str:

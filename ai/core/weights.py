@@ -52,7 +52,8 @@ def load_weights(path: Path, kind: str, *other_kinds: str) -> Weights:
     try:
         arrays = safetensors.numpy.load(content)
         # safetensors reads metadata only from a file on disk, and the path may be a pipe.
-        outline = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+        outline_length = int.from_bytes(content[:8], "little")
+        outline = json.loads(content[8 : 8 + outline_length])
         header = json.loads(outline["__metadata__"][_HEADER_KEY])
         version = header["format"]
         found_kind = header["kind"]

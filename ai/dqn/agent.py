@@ -3,11 +3,12 @@
 import numpy as np
 
 from ai.core.compiled_agent import CompiledAgent
+from ai.core.observation import values_by_move
 from ai.core.plan import NO_PLAN, plan_of
 from ai.core.weights import Floats, Weights
 from ai.dqn.canonical import canonicalise, first_output, real_action
 from ai.dqn.inference import Network, compiled_network, forward
-from tilegame.engine.bitboard import CELL_COUNT, Bitboard, any_cell, clear_lsb, lsb
+from tilegame.engine.bitboard import Bitboard, any_cell, clear_lsb, lsb
 from tilegame.engine.position import Move, Position
 from tilegame.engine.rules import ACTIONS, SLOTS, fits, piece_in
 from tilegame.jit.compiler import kernel
@@ -63,11 +64,7 @@ class DqnAgent(CompiledAgent):
 
     def q_values(self, position: Position) -> dict[Move, float]:
         values = np.full(ACTIONS, -np.inf, np.float32)
-        pieces = position.pieces
         network = self._scratch.take()
         _write_q_values(position.board, position.hand, network, values)
         self._scratch.give_back(network)
-        return {
-            move: values.item(pieces.index(pieces[move.slot]) * CELL_COUNT + move.cell)
-            for move in position.legal_moves()
-        }
+        return values_by_move(position, values)

@@ -59,8 +59,9 @@ def _sorted_hand(first: int, second: int, third: int) -> int:
     """Largest first, each piece takes its family's slot, or else the next free one."""
     largest = max(first, second, third)  # ids go by size
     smallest = min(first, second, third)
+    middle = first + second + third - largest - smallest
     hand = 0
-    for piece in (largest, first + second + third - largest - smallest, smallest):
+    for piece in (largest, middle, smallest):
         slot = _home_slot(piece)
         while piece_in(hand, slot):
             slot = (slot + 1) % SLOTS

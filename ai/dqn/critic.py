@@ -62,7 +62,8 @@ def _rate_moves(
     for row in range(len(positions)):
         board = (positions[row, 0], positions[row, 1])
         hand = positions[row, 2]
-        log_risk = log_risks[row] = value(table, board)
+        log_risk = value(table, board)
+        log_risks[row] = log_risk
         for slot in range(SLOTS):
             piece = piece_in(hand, slot)
             cells = fits(board, piece)

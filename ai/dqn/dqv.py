@@ -50,7 +50,12 @@ class DqvLearner(Learner):
 
     def __init__(self, settings: DqvSettings, device: str = "cpu") -> None:
         super().__init__(settings, device)
-        self.view = Canonicalisation(*(getattr(settings, f) for f in Canonicalisation._fields))
+        self.view = Canonicalisation(
+            settings.sort_hand,
+            settings.turn_board,
+            settings.centre_outputs,
+            settings.elbow_top_left,
+        )
         self.network = QNetwork(settings).to(device)
         self.optimiser = RMSprop(
             self.network.parameters(), momentum=settings.momentum, foreach=True
@@ -140,7 +145,8 @@ class DqvLearner(Learner):
     def batch_of(self, positions: Positions) -> Batch:
         """A move's target is V(board) − V(afterstate), plus a credit for the size of its piece."""
         settings = self.settings
-        cells, pieces, legal = (self.tensor(np.asarray(a)) for a in encode(positions, self.view))
+        arrays: tuple[np.ndarray, ...] = encode(positions, self.view)
+        cells, pieces, legal = map(self.tensor, arrays)
         advantages, log_risks = self.critic.rate_moves(positions, self.view, settings.size_credit)
         q_target = self.tensor(advantages).mul_(_Q_SCALE)
         target_logits = self.logits(q_target, legal)

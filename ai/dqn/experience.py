@@ -26,7 +26,8 @@ class ReplayBuffer:
         self.added = np.zeros(1, np.int64)
 
     def add(self, positions: Positions) -> None:
-        self.positions[(self.added + np.arange(len(positions))) % len(self.positions)] = positions
+        places = (self.added + np.arange(len(positions))) % len(self.positions)
+        self.positions[places] = positions
         self.added += len(positions)
 
     def sample(self, count: int, rng: np.random.Generator) -> Positions:
@@ -95,7 +96,8 @@ def _encode(
         board = positions[row, 0], positions[row, 1]
         write_cells(cells[row], 0, board)
         for slot in range(SLOTS):
-            piece = pieces[row, slot] = piece_in(positions[row, 2], slot)
+            piece = piece_in(positions[row, 2], slot)
+            pieces[row, slot] = piece
             places = fits(board, piece)
             start = first_output(view, slot, piece)
             while any_cell(places):

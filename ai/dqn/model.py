@@ -1,7 +1,7 @@
 """A trained Q-network as a file. Both methods write the same kind, which plays without torch."""
 
 from collections.abc import Sequence
-from itertools import count, pairwise, takewhile
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -26,17 +26,19 @@ def new_model(
 ) -> Weights:
     arrays = {"piece_codes": piece_codes.reshape(SLOTS, PIECE_IDS, NUMBERS_A_PIECE).copy()}
     for number, (weights, biases) in enumerate(layers):
-        arrays |= {
-            f"layers.{number}.weight": weights.copy(),
-            f"layers.{number}.bias": biases.copy(),
-        }
+        arrays[f"layers.{number}.weight"] = weights.copy()
+        arrays[f"layers.{number}.bias"] = biases.copy()
     return Weights(KIND, arrays, {"activation": activation, **view._asdict()}, FORMAT)
 
 
 def layers_of(model: Weights) -> list[Layer]:
-    names = takewhile(lambda name: f"{name}.bias" in model.arrays, (f"layers.{n}" for n in count()))
-    missing = np.zeros(0, np.float32)
-    return [(model.arrays.get(f"{n}.weight", missing), model.arrays[f"{n}.bias"]) for n in names]
+    missing = np.zeros(0, np.float32)  # which `checked_model` refuses
+    layers: list[Layer] = []
+    while f"layers.{len(layers)}.bias" in model.arrays:
+        name = f"layers.{len(layers)}"
+        weights = model.arrays.get(f"{name}.weight", missing)
+        layers.append((weights, model.arrays[f"{name}.bias"]))
+    return layers
 
 
 def view_of(model: Weights) -> Canonicalisation:

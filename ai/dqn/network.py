@@ -5,7 +5,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from ai.core.observation import INPUTS, PIECE_CODES
+from ai.core.observation import INPUTS, PIECE_CODES, USUAL_FILL
 from ai.core.weights import Weights
 from ai.dqn.canonical import Canonicalisation
 from ai.dqn.export import arrays_of
@@ -14,9 +14,6 @@ from ai.dqn.settings import DqvSettings
 from tilegame.engine.bitboard import CELL_COUNT, SIZE
 from tilegame.engine.pieces import PIECE_IDS
 from tilegame.engine.rules import ACTIONS, SLOTS
-
-USUAL_FILL = 0.35
-"""Inputs that average zero train faster, and about this share of the cells is filled."""
 
 
 class QNetwork(nn.Module):
@@ -32,7 +29,7 @@ class QNetwork(nn.Module):
         self._activation_name = settings.activation
         self.activation = getattr(nn.functional, settings.activation)
         if settings.wired_start:
-            self._identity_init()
+            self._wire_start()
 
     def forward(self, cells: Tensor, pieces: Tensor) -> Tensor:
         codes = self.piece_codes.index_select(0, (pieces + self.slot_starts).flatten())
@@ -50,7 +47,7 @@ class QNetwork(nn.Module):
         return new_model([first, *others], codes, self._activation_name, view)
 
     @torch.no_grad()
-    def _identity_init(self) -> None:
+    def _wire_start(self) -> None:
         """Pass each cell, and how full each line is, straight through the hidden layers.
 
         Random weights scramble the board, and much of a short run goes on unscrambling it. This

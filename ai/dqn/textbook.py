@@ -77,7 +77,7 @@ class ReplayBuffer:
             reward += alive * settings.gamma**later * self.rewards[(time + later) % rows, env]
             alive *= 1 - self.dones[(time + later) % rows, env]
         now = time % rows, env
-        then = ((time + n) % rows, env)
+        then = (time + n) % rows, env
         state = self.states[now].float()
         next_state = self.states[then].float()
         return Transition(state, self.actions[now], reward, next_state, 1 - alive, self.legal[then])

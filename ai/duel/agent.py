@@ -19,7 +19,7 @@ KIND = "duel model"
 TABLE = "value"
 BEST = Skill(nodes=4_000_000, foresight=True)
 _PLAIN_DEPTHS = ((130, 2), (70, 3), (30, 4), (0, WHOLE_ROUND))
-"""Above so many legal moves, this depth."""
+"""Each is a number of legal moves, and the depth to search when there are more than that."""
 
 
 def load_model(path: Path) -> Weights:

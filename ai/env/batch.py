@@ -104,7 +104,8 @@ class EnvBatch:
         with blamed_on("reward", self._reward_name, "on a move"):
             for index in np.flatnonzero(rewards).tolist():  # every legal move scores
                 step = Step(before[index], Move.from_action(actions[index]), self.position(index))
-                rewards[index] = reward = float(self._reward_fn(step))
+                reward = float(self._reward_fn(step))
+                rewards[index] = reward
                 if not math.isfinite(reward):
                     raise ValueError(f"it returned {reward}")
         return observations, rewards, masks

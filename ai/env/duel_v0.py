@@ -135,7 +135,9 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(PLAYERS, is_over)
         self._write_infos()
         due = self._duel.state.player
-        self.agent_selection = PLAYERS[1 - mover if is_over or due is None else due]
+        if is_over or due is None:
+            due = 1 - mover
+        self.agent_selection = PLAYERS[due]
 
     def _write_infos(self) -> None:
         scores = zip(PLAYERS, self._duel.state.scores, strict=True)

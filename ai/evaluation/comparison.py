@@ -51,22 +51,24 @@ class Comparison:
                     del self._evaluations[place]
 
     def results(self, scores: bool = False, heatmap: bool = False) -> list[EvalResult]:
-        found = {}
-        for place, job in self._evaluations.items():
-            if job.stats.rounds:
-                result = result_of(job.agent, self._config, job.stats, job.seconds, heatmap)
-                found[place] = replace(result, label=self._labels[place])
-
         results = []
-        for place, result in found.items():
-            details = result.details
-            if place and 0 in found and self._config.games:
-                difference = paired_difference(result, found[0])
-                if difference:
-                    details = details | {
-                        "difference": {"from": found[0].label, **difference._asdict()}
-                    }
-            results.append(
-                replace(result, scores=result.scores if scores else None, details=details)
-            )
+        first = None
+        for place, job in self._evaluations.items():
+            if not job.stats.rounds:
+                continue
+            result = result_of(job.agent, self._config, job.stats, job.seconds, heatmap)
+            result = replace(result, label=self._labels[place])
+            if place == 0:
+                first = result
+            elif first and self._config.games:
+                result = _with_difference(result, first)
+            results.append(result if scores else replace(result, scores=None))
         return results
+
+
+def _with_difference(result: EvalResult, first: EvalResult) -> EvalResult:
+    difference = paired_difference(result, first)
+    if difference is None:
+        return result
+    figures = {"from": first.label, **difference._asdict()}
+    return replace(result, details=result.details | {"difference": figures})

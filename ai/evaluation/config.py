@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ai.agent import Agent
 from tilegame.engine import duel
 from tilegame.engine.deal import DEALS, Deal
-from tilegame.engine.rng import MAX_SEED
+from tilegame.engine.rng import check_seed
 from tilegame.errors import OptionError, check_range, check_whole, one_of
 from tilegame.modes import match
 from tilegame.records import MAX_ROUNDS
@@ -25,6 +25,7 @@ GAMES_A_BATCH = 2_048
 _LONGEST_GAME = 300_000
 _ROUNDS_A_GAME = 2_000
 _ROUNDS_A_RUN = 200_000
+_ENOUGH_SHARDS = 64
 _SHORTEST_SHARD = 5_000
 _LONGEST_SHARD = 250_000
 
@@ -50,8 +51,10 @@ class EvalConfig:
     keep_scores: bool = False
 
     def round_limit(self, agent: Agent) -> int:
-        if self.max_rounds or not self.games:
-            return self.max_rounds or UNLIMITED
+        if self.max_rounds:
+            return self.max_rounds
+        if not self.games:
+            return UNLIMITED
         if agent.rarely_loses:
             return max(_ROUNDS_A_GAME, _ROUNDS_A_RUN // self.games)
         return _LONGEST_GAME
@@ -64,11 +67,20 @@ class EvalConfig:
                 yield Shard(every_game[first : first + length], UNLIMITED)
             return
         # Where a shard ends, a game is cut off. So here the shards must not depend on the threads.
-        count = 1
-        while self.rounds // count >= (2 * _SHORTEST_SHARD if count < 64 else _LONGEST_SHARD):
-            count *= 2
+        count = _shard_count(self.rounds)
         for shard in range(count):
-            yield Shard(range(shard, UNLIMITED, count), len(range(shard, self.rounds, count)))
+            own_games = range(shard, UNLIMITED, count)
+            own_rounds = range(shard, self.rounds, count)
+            yield Shard(own_games, len(own_rounds))
+
+
+def _shard_count(rounds: int) -> int:
+    count = 1
+    while count < _ENOUGH_SHARDS and rounds // count >= 2 * _SHORTEST_SHARD:
+        count *= 2
+    while rounds // count >= _LONGEST_SHARD:
+        count *= 2
+    return count
 
 
 def checked_config(
@@ -84,7 +96,7 @@ def checked_config(
     modes: tuple[Mode, ...] = ("solo", "match", "duel")
     mode = one_of("`mode`", mode, modes)
     deal = one_of("`deal`", deal, DEALS)
-    check_whole("`seed`", seed, 0, MAX_SEED)
+    check_seed(seed)
     for name, value in (("`games`", games), ("`rounds`", rounds), ("`max_rounds`", max_rounds)):
         check_whole(name, value, 1, MAX_COUNT)
     if mode != "solo":
@@ -99,7 +111,8 @@ def checked_config(
         raise OptionError("`rounds` goes without `games` and `max_rounds`")
     if scores:
         check_whole("`games`, when each score is kept,", games, 1, MAX_SCORES)
-    games = None if rounds else games or DEFAULT_GAMES
+    if not (rounds or games):
+        games = DEFAULT_GAMES
     return EvalConfig(deal, int(seed), games, rounds, max_rounds, mode, scores)
 
 

@@ -5,10 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from ai.agent import Agent, begin_game, play_duel
-from ai.core.rollout import GAME
+from ai.agent import Agent, begin_game, in_seats, play_duel
+from ai.core.rollout import played_game
 from ai.core.user_code import UserCodeError
 from ai.evaluation.config import EvalConfig
 from ai.evaluation.runner import Recorder
@@ -78,9 +76,8 @@ class DuelSeries:
         config = self._config
         seed = game_seed(config.seed, number // 2)
         dealer = Dealer(config.deal, seed, last_round=config.max_rounds)
-        order = -1 if number % 2 else 1
-        seated = agents[::order]
-        sides = self.sides[::order]
+        seated = in_seats(agents, number)
+        sides = in_seats(self.sides, number)
 
         state = opening(dealer)
         turns: list[Turn] = []
@@ -115,6 +112,6 @@ class DuelSeries:
         for turn in turns:
             piece = turn.before.seen_by(turn.player).piece(turn.move.slot)
             stats.placements[piece.id, turn.move.cell] += 1
-        rounds = self._config.max_rounds
-        game = np.array([(seed, 0, 0, 0, score, rounds, len(turns), 0)], GAME)
+        rounds = self._config.max_rounds or 0
+        game = played_game(score, rounds, len(turns), lost=False, seed=seed)
         stats.add(game, range(number, number + 1), rounds)

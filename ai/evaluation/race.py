@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
-from ai.agent import Agent, Explanation, begin_game, distinct_labels, play_duel, play_game
+from ai.agent import Agent, Explanation, begin_game, distinct_labels, in_seats, play_duel, play_game
 from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.duel import DuelState, Turn, opening
 from tilegame.engine.game import Step, dealt
@@ -70,7 +70,10 @@ class _Runner:
         self.done = True
         self._steps: Iterator[Step] = iter(())
         self._scores: tuple[int, ...] = ()
-        self._games = self._points = self._best = self._cut_short = 0
+        self._games = 0
+        self._points = 0
+        self._best = 0
+        self._cut_short = 0
 
     def start(self, dealer: Dealer) -> None:
         self.position = dealt(dealer)
@@ -162,9 +165,7 @@ class DuelRace:
 
     def _begin(self) -> None:
         dealer = Dealer(self._deal, game_seed(self._seed, self.game // 2), last_round=self._rounds)
-        self._order = -1 if self.game % 2 else 1
-        """As a slice's step, it puts a pair in the order of the seats, or back."""
-        seated = self._agents[:: self._order]
+        seated = in_seats(self._agents, self.game)
         for player, agent in enumerate(seated):
             begin_game(agent, dealer, player)
         self._state = opening(dealer)
@@ -188,10 +189,11 @@ class DuelRace:
         self._played.append(next(self._turns))
         self._state = self._played[-1].after
         if self.over:
-            own, other = self._state.scores[:: self._order]
+            own, other = in_seats(self._state.scores, self.game - 1)
             self._scores.append((own, other))
 
     def snapshot(self) -> DuelSnapshot:
-        standing = Standing(*Standing.of(self._scores)[:: self._order])
-        names = distinct_labels(self._agents)[:: self._order]
+        of_first_agent = Standing.of(self._scores)
+        standing, _ = in_seats([of_first_agent, of_first_agent.reversed], self.game - 1)
+        names = in_seats(distinct_labels(self._agents), self.game - 1)
         return DuelSnapshot(names, self._state, list(self._played), self._rounds, standing)

@@ -35,8 +35,11 @@ class EvalResult:
 
     def as_dict(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        absent = ["details", *(name for name in ("heatmap", "scores") if values[name] is None)]
-        return {name: value for name, value in values.items() if name not in absent} | self.details
+        del values["details"]
+        for optional in ("heatmap", "scores"):
+            if values[optional] is None:
+                del values[optional]
+        return values | self.details
 
     def __getitem__(self, key: str) -> Any:
         return self.as_dict()[key]
@@ -78,7 +81,8 @@ def paired_difference(result: EvalResult, other: EvalResult) -> Difference | Non
 
     None unless both finished the same two or more games.
     """
-    ours, theirs = result.scores or [], other.scores or []
+    ours = result.scores or []
+    theirs = other.scores or []
     if result.unfinished or other.unfinished or not 1 < len(ours) == len(theirs):
         return None
     gaps = [own - their for own, their in zip(ours, theirs, strict=True)]

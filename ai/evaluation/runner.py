@@ -7,7 +7,15 @@ from collections.abc import Callable
 import numpy as np
 
 from ai.agent import Agent, play_game
-from ai.core.rollout import GAME, LOG_ROUNDS, Batch, BulkAgent, Games, logged_rounds, new_games
+from ai.core.rollout import (
+    LOG_ROUNDS,
+    Batch,
+    BulkAgent,
+    Games,
+    logged_rounds,
+    new_games,
+    played_game,
+)
 from ai.core.user_code import UserCodeError
 from ai.evaluation.config import GAMES_A_BATCH, EvalConfig, Shard
 from ai.evaluation.stats import EpisodeStats, no_placements
@@ -48,7 +56,8 @@ class Evaluation:
         start = time.perf_counter()
         try:
             if bulk:
-                workers = [bulk, *filter(None, (bulk.fork() for _ in range(threads - 1)))]
+                forks = [bulk.fork() for _ in range(threads - 1)]
+                workers = [bulk, *(fork for fork in forks if fork)]
                 shards = self.config.shards(len(workers))
                 share_out(
                     shards, workers, self._roll_out, self._stopped, lambda: on_progress(self.done)
@@ -95,7 +104,8 @@ class Evaluation:
             rounds_left -= self._game_by_steps(number, limit, on_progress)
 
     def _game_by_steps(self, number: int, limit: int, on_progress: Callable[[int], None]) -> int:
-        dealer = Dealer(self.config.deal, game_seed(self.config.seed, number), last_round=limit)
+        seed = game_seed(self.config.seed, number)
+        dealer = Dealer(self.config.deal, seed, last_round=limit)
         end = dealt(dealer)
         moves = 0
         actions = list[int]()
@@ -120,9 +130,9 @@ class Evaluation:
             begun = min(end.round, limit)
             is_forfeit = number in self.forfeits
             if moves or is_forfeit:
-                game = dealer.seed, 0, 0, 0, end.score, begun, moves, end.over or is_forfeit
+                game = played_game(end.score, begun, moves, lost=end.over or is_forfeit, seed=seed)
                 self._count_rounds(1)
-                self._add(np.array([game], GAME), range(number, number + 1), rounds)
+                self._add(game, range(number, number + 1), rounds)
         return begun
 
     def _count_rounds(self, rounds: int) -> None:

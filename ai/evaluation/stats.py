@@ -46,7 +46,8 @@ class EpisodeStats:
         begun = games[was_begun]
         scores = begun["score"].tolist()
         self.started += len(begun)
-        self.finished += int(((begun["lost"] > 0) | (begun["rounds"] == last_round)).sum())
+        is_finished = (begun["lost"] > 0) | (begun["rounds"] == last_round)
+        self.finished += int(is_finished.sum())
         self.rounds += int(begun["rounds"].sum())
         self.moves += int(begun["moves"].sum())
         self.points += sum(scores)

@@ -6,6 +6,7 @@ Each builder imports what it needs, so that listing the agents does not load Num
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -142,9 +143,9 @@ def _bandit(options: AgentOptions) -> Agent:
     for arm in options.arms:
         name, _, own_model = arm.partition("=")
         model: str | os.PathLike[str] | None = own_model or None
-        if is_built_in(name) == "bandit":
+        if built_in_name(name) == "bandit":
             raise TilegameError("the bandit cannot be one of its own arms")
-        if is_built_in(name) == "dqn" and not model:
+        if built_in_name(name) == "dqn" and not model:
             has_dqn = True
             model = options.model or SHIPPED
         arms.append(build_agent(name, replace(options, model=model)))
@@ -183,10 +184,7 @@ AGENTS = {
 }
 
 
-_FIRST_FOR_A_MODEL = "dqn", "afterstate", "planner"
-
-
-def is_built_in(typed: object) -> str | None:
+def built_in_name(typed: object) -> str | None:
     """The usual spelling, if it names one of ours."""
     name = str(typed).strip().lower().replace("_", "-")
     return name if name in AGENTS else None
@@ -203,10 +201,12 @@ class Named(NamedTuple):
 
 def look_up(typed: str | os.PathLike[str]) -> Named:
     """A built-in name wins over a run of that name."""
-    if built_in := isinstance(typed, str) and is_built_in(typed):
+    built_in = built_in_name(typed)
+    if built_in and isinstance(typed, str):
         return Named(built_in)
     text = str(typed).strip()
-    if run := text and run_named(text):
+    run = run_named(text) if text else None
+    if run:
         stored = run.load_settings()
         if stored.method == OWN:
             raise _needs_class(text, stored.agent)
@@ -243,22 +243,34 @@ def build_agent(typed: str | os.PathLike[str], options: AgentOptions | None = No
 def share_models(
     typed: Sequence[str], models: Sequence[str], move_time: float | None
 ) -> dict[int, str]:
-    """By each agent's place: those that need a model get one first, and then dqn and its like."""
-    needs = {}
+    """By each agent's place. The strongest claims get the models, in the order of the agents."""
+    claims = {}
     for place, (name, run) in enumerate(map(look_up, typed)):
-        if not models or run:
-            continue
-        if name in _FIRST_FOR_A_MODEL:
-            needs[place] = 1
-        elif name in AGENTS and AGENTS[name].has_model:
-            needs[place] = 3
-        elif name not in AGENTS:
-            is_needed = needs_model_in_own_process(name) if move_time else needs_model(name)
-            needs[place] = 0 if is_needed else 2
-    if len(models) > len(needs):
+        takes_one = name not in AGENTS or AGENTS[name].has_model
+        if models and takes_one and not run:
+            claims[place] = _claim_of(name, move_time)
+    if len(models) > len(claims):
         raise OptionError("each `model` needs an `agent` that takes one, such as dqn or planner")
-    takers = sorted(needs, key=needs.__getitem__)[: len(models)]
+    takers = sorted(claims, key=claims.__getitem__)[: len(models)]
     return dict(zip(sorted(takers), models, strict=True))
+
+
+class _Claim(IntEnum):
+    """To a model, the strongest first."""
+
+    CUSTOM_THAT_NEEDS_ONE = auto()
+    USUALLY_TRAINED = auto()
+    OTHER_CUSTOM = auto()
+    OTHER_BUILT_IN = auto()
+
+
+def _claim_of(name: str, move_time: float | None) -> _Claim:
+    if name in ("dqn", "afterstate", "planner"):
+        return _Claim.USUALLY_TRAINED
+    if name in AGENTS:
+        return _Claim.OTHER_BUILT_IN
+    is_needed = needs_model_in_own_process(name) if move_time else needs_model(name)
+    return _Claim.CUSTOM_THAT_NEEDS_ONE if is_needed else _Claim.OTHER_CUSTOM
 
 
 def make_agent(

@@ -47,7 +47,7 @@ def _learners_agent(learner_class: Any, name: str, model: str | None) -> Agent:
     from ai.core.weights import load_weights
     from ai.training import learner_model
 
-    chosen = model and chosen_model(model)
+    chosen = chosen_model(model) if model else None
     if not chosen:
         raise OptionError(f"{name} is a learner, so it needs a run of its own as `model`")
     weights = load_weights(chosen.path, learner_model.KIND)

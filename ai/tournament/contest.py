@@ -153,7 +153,7 @@ class Tournament:
         details: dict[str, Any] = {
             **total._asdict(),
             "rating": rating.value if rating else self._known.get(player),
-            "rating_ci95": rating and [rating.value - rating.margin, rating.value + rating.margin],
+            "rating_ci95": rating.interval if rating else None,
             "against": records(rivals),
             "against_levels": records(levels),
             "forfeits": sum(len(side.forfeits) for side in player.sides(rivals)),

@@ -20,6 +20,10 @@ class Rating(NamedTuple):
     margin: int
     """Half the width of its 95% interval."""
 
+    @property
+    def interval(self) -> list[int]:
+        return [self.value - self.margin, self.value + self.margin]
+
 
 def fit_ratings(
     table: Mapping[tuple[Player, Player], Standing], known: Mapping[Player, float]
@@ -30,7 +34,7 @@ def fit_ratings(
     """
     played = [pair for pair, standing in table.items() if sum(standing)]
     linked = dict.fromkeys(known)
-    for _ in played:
+    for _ in played:  # no chain of opponents is longer
         linked |= dict.fromkeys(one for one, other in played if other in linked)
     index = {player: number for number, player in enumerate(linked)}
     free = slice(len(known), None)
@@ -44,8 +48,8 @@ def fit_ratings(
             points[index[one], index[other]] = standing.wins + (standing.ties + 1) / 2
     games = points + points.T
 
-    logits = np.array([known.get(player, np.mean([*known.values()])) for player in index])
-    logits = logits / _POINTS_A_LOGIT
+    first_guess = np.mean([*known.values()])
+    logits = np.array([known.get(player, first_guess) for player in index]) / _POINTS_A_LOGIT
     for _ in range(_NEWTON_STEPS):
         expected = 1 / (1 + np.exp(logits[None, :] - logits[:, None]))
         variances = games * expected * (1 - expected)

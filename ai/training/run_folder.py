@@ -18,7 +18,8 @@ if TYPE_CHECKING:  # it loads NumPy, which the list of runs can do without
 FORMAT = 3
 CHECKPOINT = "checkpoint"
 _LOCK = ".lock"
-_SECONDS_FOR_A_LOOK = 1.0
+_LOCK_SECONDS = 1.0
+"""`is_running` takes the lock for a moment, which must not keep a run from starting."""
 
 Metrics = dict[str, float]
 
@@ -57,10 +58,11 @@ class RunFolder:
 
     def runs(self) -> "list[RunFolder]":
         """This run, or those of each seed if the folder was made by `--seeds`."""
-        inner = sorted(self.path.glob("seed-*/settings.json"), key=lambda p: (len(str(p)), p))
-        return (
-            [self] if self.settings.exists() or not inner else [RunFolder(p.parent) for p in inner]
-        )
+        seeds = [settings.parent for settings in self.path.glob("seed-*/settings.json")]
+        if self.settings.exists() or not seeds:
+            return [self]
+        seeds.sort(key=lambda path: (len(path.name), path.name))  # so that 9 comes before 10
+        return [RunFolder(path) for path in seeds]
 
     @property
     def is_empty(self) -> bool:
@@ -74,7 +76,7 @@ class RunFolder:
         lock = FileLock(self.path / _LOCK)
         try:
             self.path.mkdir(exist_ok=True)
-            lock.acquire(timeout=_SECONDS_FOR_A_LOOK)
+            lock.acquire(timeout=_LOCK_SECONDS)
         except Timeout as error:
             raise TilegameError(f"the run in {self.path} is still training") from error
         except OSError as error:

@@ -64,13 +64,13 @@ def _forget_runs_in(folder: Path) -> None:
 def _new_dated_folder(name: str) -> Path:
     runs_folder().mkdir(parents=True, exist_ok=True)
     name = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}"
-    numbers = count(1)
+    folder = runs_folder() / name
+    copies = count(2)
     while True:
-        number = next(numbers)
-        folder = runs_folder() / (name if number == 1 else f"{name}-{number}")
         with suppress(FileExistsError):
             folder.mkdir()
             return folder
+        folder = runs_folder() / f"{name}-{next(copies)}"
 
 
 def _index_path() -> Path:
@@ -145,15 +145,14 @@ def run_label(path: Path, others: Sequence[Path]) -> str:
 def find_run(typed: str | os.PathLike[str]) -> Path:
     """A path, or else a run's label as `tilegame runs` lists it."""
     path = user_path(typed)
-    if not os.path.exists(path) and path.parts:  # noqa: PTH110 - this one never raises
-        known = {p for run in known_runs() for p in (run.path, run.path.parent)}
-        named = [p for p in known if p.parts[-len(path.parts) :] == path.parts]
-        if len(named) > 1:
-            raise TilegameError(
-                f"several runs are called {typed}: {', '.join(sorted(map(str, named)))}"
-            )
-        return named[0] if named else path
-    return path
+    if os.path.exists(path) or not path.parts:  # noqa: PTH110 - this one never raises
+        return path
+    known = {folder for run in known_runs() for folder in (run.path, run.path.parent)}
+    named = [folder for folder in known if folder.parts[-len(path.parts) :] == path.parts]
+    if len(named) > 1:
+        listed = ", ".join(sorted(map(str, named)))
+        raise TilegameError(f"several runs are called {typed}: {listed}")
+    return named[0] if named else path
 
 
 def current_dqn() -> ModelChoice | None:

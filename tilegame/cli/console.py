@@ -50,25 +50,26 @@ def output_to_stderr() -> Iterator[None]:
 @contextmanager
 def waiting(message: str) -> Iterator[None]:
     """On a terminal, say what is going on if it takes more than a moment."""
-    lock = threading.Lock()
-    shown = list[str]()
+    line = f"{message}..."
+    was_shown = False
 
     def show() -> None:
-        with lock:
-            if not timer.finished.is_set():
-                shown.append(f"{message}...")
-                print(shown[0], end="\r", file=sys.stderr, flush=True)
+        nonlocal was_shown
+        was_shown = True
+        print(line, end="\r", file=sys.stderr, flush=True)
 
+    if not sys.stderr.isatty():
+        yield
+        return
     timer = threading.Timer(_MOMENT, show)
-    if sys.stderr.isatty():
-        timer.start()
+    timer.start()
     try:
         yield
     finally:
-        with lock:
-            timer.cancel()
-            for line in shown:
-                print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+        timer.cancel()
+        timer.join()
+        if was_shown:
+            print(" " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

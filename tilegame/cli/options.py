@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from ai.bandit.policies import POLICY_NAMES
 from ai.levels import LEVELS
-from ai.registry.agents import AGENTS, DEFAULT_ARMS, AgentOptions, is_built_in, share_models
-from tilegame.engine.rng import MAX_SEED
-from tilegame.errors import OptionError, check_range
+from ai.registry.agents import AGENTS, DEFAULT_ARMS, AgentOptions, built_in_name, share_models
+from tilegame.errors import OptionError
 
 AGENT_LIST = f"{', '.join(name for name in AGENTS if name not in LEVELS)}, level1 to level8"
 
@@ -47,8 +46,10 @@ class BanditOptions:
     ucb_constant: Annotated[float | None, Parameter(help="As in `tilegame bandit`.")] = None
 
 
-def check_seed(seed: int | None) -> None:
-    check_range("`seed`", seed, 0, MAX_SEED)
+def options_given(group: Any) -> dict[str, Any]:
+    """Of a dataclass of options, which is None if none of them is given."""
+    values = asdict(group) if group else {}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def listed(text: str) -> list[str]:
@@ -63,8 +64,8 @@ def agent_options(
     usual: AgentOptions,
 ) -> list[tuple[str, AgentOptions]]:
     """Each agent's name, with the options that are for it."""
-    settings = {k: v for k, v in asdict(bandit or BanditOptions()).items() if v is not None}
-    if settings and "bandit" not in map(is_built_in, typed):
+    settings = options_given(bandit)
+    if settings and "bandit" not in map(built_in_name, typed):
         raise OptionError(f"`{next(iter(settings))}` is for `agent` bandit")
     if "arms" in settings:
         settings["arms"] = listed(settings["arms"])

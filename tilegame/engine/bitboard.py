@@ -18,7 +18,6 @@ FIRST_ROW = (1 << SIZE) - 1
 FIRST_COLUMN = WORD // FIRST_ROW
 LAST_COLUMN = FIRST_COLUMN << (SIZE - 1)
 NO_CELLS: Bitboard = (0, 0)
-_SIDES = (FIRST_COLUMN, FIRST_COLUMN), (LAST_COLUMN, LAST_COLUMN)
 _MARKS = str.maketrans("01", ".#")
 
 
@@ -81,7 +80,7 @@ def lsb(cells: Bitboard) -> int:
 def clear_lsb(cells: Bitboard) -> Bitboard:
     """The set less its first cell. With `lsb`, this is how a kernel loops over a set."""
     top, bottom = cells
-    return top & (top - 1), bottom if top else bottom & (bottom - 1)
+    return top & (top - 1), (bottom if top else bottom & (bottom - 1))
 
 
 @jitable
@@ -114,9 +113,15 @@ def column_bits(cells: Bitboard, col: int) -> int:
 
 def neighbours(cells: Bitboard) -> Bitboard:
     """Every cell that shares a side with one of these."""
-    bits, left, right = (top | bottom << HALF for top, bottom in (cells, *_SIDES))
-    near = bits << SIZE | bits >> SIZE | (bits & ~right) << 1 | (bits & ~left) >> 1
-    return near & WORD, near >> HALF & WORD
+    bits = _as_one_number(cells)
+    not_leftmost = bits & ~_as_one_number((FIRST_COLUMN, FIRST_COLUMN))
+    not_rightmost = bits & ~_as_one_number((LAST_COLUMN, LAST_COLUMN))
+    near = (bits << SIZE) | (bits >> SIZE) | (not_rightmost << 1) | (not_leftmost >> 1)
+    return near & WORD, (near >> HALF) & WORD
+
+
+def _as_one_number(cells: Bitboard) -> int:
+    return cells[0] | (cells[1] << HALF)
 
 
 def cells_from(numbers: Iterable[int]) -> Bitboard:
@@ -138,5 +143,6 @@ def board_from_rows(rows: Iterable[str]) -> Bitboard:
 
 def rows_of(board: Bitboard) -> list[str]:
     """Ten strings: `#` filled, `.` empty."""
-    marks = f"{board[0] | board[1] << HALF:0{CELL_COUNT}b}"[::-1].translate(_MARKS)
+    last_cell_first = f"{_as_one_number(board):0{CELL_COUNT}b}"
+    marks = last_cell_first[::-1].translate(_MARKS)
     return [marks[start : start + SIZE] for start in range(0, CELL_COUNT, SIZE)]

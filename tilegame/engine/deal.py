@@ -72,7 +72,8 @@ class Dealer:
         """The round's packed hand, which is empty once the game has run out of hands."""
         if round_number <= len(self.written_hands):
             return self.written_hands[round_number - 1]
-        if self.seed is None or round_number > (self.last_round or round_number):
+        is_past_the_end = self.last_round is not None and round_number > self.last_round
+        if self.seed is None or is_past_the_end:
             return 0
         deal = DEALS.index(self.deal)
         seed = self.seed

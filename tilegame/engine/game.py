@@ -108,7 +108,8 @@ class Game:
 
     def round_start(self, moves: int) -> int:
         """How many moves had been played when the round of a later moment began."""
-        placed = self.position_after(moves).pieces.count(None) % len(self.position.pieces)
+        position = self.position_after(moves)
+        placed = position.pieces.count(None) if position.hand else 0
         return max(0, moves - placed)
 
     def steps(self) -> Iterator[Step]:

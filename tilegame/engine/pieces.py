@@ -76,11 +76,19 @@ def _define(number: int, name: str, picture: str, weight: int) -> Piece:
 PIECES = tuple(_define(number, *definition) for number, definition in enumerate(_DEFINITIONS, 1))
 BY_ID: tuple[Piece | None, ...] = (None, *PIECES)
 PIECE_IDS = len(BY_ID)
-_BY_NAME = {
-    spelling: piece
-    for piece, (name, picture, _) in zip(PIECES, _DEFINITIONS, strict=True)
-    for spelling in (name, picture, "/".join(row.rstrip(".") for row in picture.split("/")))
-} | {f"{p.height}x{p.width}": p for p in PIECES if p.size == p.height * p.width}
+
+
+def _spellings() -> dict[str, Piece]:
+    found: dict[str, Piece] = {}
+    for piece, (name, picture, _) in zip(PIECES, _DEFINITIONS, strict=True):
+        trimmed = "/".join(row.rstrip(".") for row in picture.split("/"))
+        found |= dict.fromkeys([name, picture, trimmed], piece)
+        if piece.size == piece.height * piece.width:
+            found[f"{piece.height}x{piece.width}"] = piece
+    return found
+
+
+_BY_NAME = _spellings()
 _USUAL_MARKS = str.maketrans({"_": "-", "×": "x", "*": "x"})
 _PICTURE_MARKS = str.maketrans("x10-", "##..")
 

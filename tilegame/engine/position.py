@@ -222,5 +222,7 @@ def _placement(piece_id: int, row: int, col: int) -> tuple[int, int, int, int, i
     if not (0 <= row <= SIZE - piece.height and 0 <= col <= SIZE - piece.width):
         raise IllegalMoveError(f"{piece} at row {row}, column {col} sticks out of the board")
     cells = rules.covered(piece_id, int(row * SIZE + col))
-    ones = sum(1 << 8 * cell for cell in each_cell(cells))
-    return *cells, piece.size, ones * 0xFF ^ (1 << 8 * CELL_COUNT) - 1, ones * piece_id
+    ones = sum(1 << (8 * cell) for cell in each_cell(cells))  # a 1 in each cell's byte
+    every_byte = (1 << (8 * CELL_COUNT)) - 1
+    other_bytes = every_byte ^ (ones * 0xFF)
+    return *cells, piece.size, other_bytes, ones * piece_id

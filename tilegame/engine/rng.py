@@ -5,6 +5,7 @@ All arithmetic is cut to 63 bits, so Python's integers and a kernel's give the s
 
 import secrets
 
+from tilegame.errors import check_whole
 from tilegame.jit.markers import jitable, wrapping_product
 
 MAX_SEED = (1 << 63) - 1
@@ -55,3 +56,7 @@ def agent_seed(seed: int) -> int:
 def fresh_seed() -> int:
     """An unpredictable seed that is short enough to type."""
     return secrets.randbelow(10**12)
+
+
+def check_seed(seed: int | None) -> None:
+    check_whole("`seed`", seed, 0, MAX_SEED)

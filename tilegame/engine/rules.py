@@ -104,12 +104,17 @@ def can_move(board: Bitboard, hand: int) -> bool:
 
 def can_place_all(board: Bitboard, hand: int) -> bool:
     """Whether some order places the whole hand."""
-    return not hand or any(
-        can_place_all(place(board, piece_in(hand, slot), cell)[0], empty_slot(hand, slot))
-        for slot in range(SLOTS)
-        if not repeats_earlier_slot(hand, slot)
-        for cell in each_cell(fits(board, piece_in(hand, slot)))
-    )
+    if not hand:
+        return True
+    for slot in range(SLOTS):
+        if repeats_earlier_slot(hand, slot):
+            continue
+        piece = piece_in(hand, slot)
+        for cell in each_cell(fits(board, piece)):
+            after, _ = place(board, piece, cell)
+            if can_place_all(after, empty_slot(hand, slot)):
+                return True
+    return False
 
 
 @jitable
@@ -124,11 +129,10 @@ def _full_line_starts(board: Bitboard) -> tuple[int, int, int]:
     top, bottom = board
     both = top & bottom
     # Adding 1 to a row's first nine bits carries into its tenth only if all nine are set.
-    return (
-        ((top & ~LAST_COLUMN) + FIRST_COLUMN & top & LAST_COLUMN) >> (SIZE - 1),
-        ((bottom & ~LAST_COLUMN) + FIRST_COLUMN & bottom & LAST_COLUMN) >> (SIZE - 1),
-        both & (both >> 10) & (both >> 20) & (both >> 30) & (both >> 40),
-    )
+    top_ends = ((top & ~LAST_COLUMN) + FIRST_COLUMN) & top & LAST_COLUMN
+    bottom_ends = ((bottom & ~LAST_COLUMN) + FIRST_COLUMN) & bottom & LAST_COLUMN
+    columns = both & (both >> 10) & (both >> 20) & (both >> 30) & (both >> 40)
+    return top_ends >> (SIZE - 1), bottom_ends >> (SIZE - 1), columns
 
 
 @jitable

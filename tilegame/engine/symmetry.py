@@ -27,7 +27,11 @@ _FLIP_COLUMNS = 4
 def transform_vector(symmetry: int, down: int, across: int) -> tuple[int, int]:
     if symmetry & _SWAP:
         down, across = across, down
-    return -down if symmetry & _FLIP_ROWS else down, -across if symmetry & _FLIP_COLUMNS else across
+    if symmetry & _FLIP_ROWS:
+        down = -down
+    if symmetry & _FLIP_COLUMNS:
+        across = -across
+    return down, across
 
 
 def _transform_point(symmetry: int, row: int, col: int) -> tuple[int, int]:
@@ -39,7 +43,8 @@ def _transform_shape(symmetry: int, piece: Piece | None) -> int:
     if piece is None:
         return 0
     points = [_transform_point(symmetry, row, col) for row, col in piece.cells]
-    top, left = min(row for row, _ in points), min(col for _, col in points)
+    top = min(row for row, _ in points)
+    left = min(col for _, col in points)
     shape = tuple(sorted((row - top, col - left) for row, col in points))
     return next(other.id for other in PIECES if other.cells == shape)
 

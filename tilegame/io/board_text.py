@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -19,6 +18,13 @@ _MARKS = frozenset(_FILLED + _EMPTY + _BLACK)
 _WORDS = {"true": "1", "false": "0"}
 _DECIMAL = re.compile(r"([01])(\.0*(e[-+]0+)?|,0+)")
 _FRAME = re.compile(r"[-+=:|\s─-╋]*([+=:─-╋])[-+=:|\s─-╋]*")
+_MARKDOWN_RULE = re.compile(r"\s*\|?(\s*-{3,}\s*\|)+\s*-*\s*")
+_CODE = re.compile(r"[\w.]*(array|tensor)\(|,?\s*dtype=[\w.']+|\w+\s*=\s*(?=[\[(\w])")
+"""What NumPy, torch or an assignment puts round a board."""
+_EMOJI_SELECTOR = "\ufe0f"
+_UNCLEAR_MARGIN = (
+    "it is unclear which blank rows or columns belong to the board: write . in its empty cells"
+)
 _LABELS = (list("0123456789"), [*"123456789", "10"], list("abcdefghij"))
 
 
@@ -57,9 +63,7 @@ def _split_lines(text: str) -> list[str]:
         rows = parsed["board"] if isinstance(parsed, dict) else parsed
         if all(isinstance(row, str | list) for row in rows) and isinstance(rows, list):
             return [row if isinstance(row, str) else " ".join(map(str, row)) for row in rows]
-    text = re.sub(
-        r"[\w.]*(array|tensor)\(|,?\s*dtype=[\w.']+|\w+\s*=\s*(?=[\[(\w])|\ufe0f", "", text
-    )
+    text = _CODE.sub("", text).replace(_EMOJI_SELECTOR, "")
     if re.search(r"[\[(]\s*[\[(]", text):  # nested lists, whose rows may share or span lines
         title, body = re.split(r"(?=[\[(]\s*[\[(])", text, maxsplit=1)
         rows = re.findall(r"[\[(]([^\[\]()]*)[\])]", body)
@@ -79,7 +83,7 @@ def _is_run_of_marks(text: str) -> bool:
 
 def _cells(line: str) -> list[str]:
     line = re.sub(r"""["'`\[\]()]""", "", line.lower())
-    if _FRAME.fullmatch(line) or re.fullmatch(r"\s*\|?(\s*-{3,}\s*\|)+\s*-*\s*", line):
+    if _FRAME.fullmatch(line) or _MARKDOWN_RULE.fullmatch(line):
         return []
     line = re.sub("[│┃]", "|", line)
     for separator in "\t;|,":
@@ -87,15 +91,12 @@ def _cells(line: str) -> list[str]:
             fields = [field.strip() for field in line.split(separator)]
             if not any(" " in field for field in fields):
                 return list(map(_mark, fields))
-    words = re.split(r"[\s,;|:]+", line.strip(" \t,;|:")) if line.strip(" \t,;|:") else []
+    words = re.findall(r"[^\s,;|:]+", line)
     if len(words) > SIZE // 2:
         return list(map(_mark, words))
-    return [cell for n, word in enumerate(words) for cell in _run_of_marks(word, n, len(words))]
-
-
-def _run_of_marks(word: str, index: int, words: int) -> Sequence[str]:
-    is_label = index == 0 and words > 1 and word.rstrip(".") == "10"
-    return ["10"] if is_label else word
+    if len(words) > 1 and words[0].rstrip(".") == "10":  # the last row's label
+        return ["10", *"".join(words[1:])]
+    return list("".join(words))
 
 
 def _mark(word: str) -> str:
@@ -180,11 +181,14 @@ def _without_margins(rows: list[_Line]) -> list[_Line]:
     columns = [n for n in range(widths.pop()) if any(row.cells[n] for row in rows)]
     if len(columns) >= SIZE:
         return [row._replace(cells=[row.cells[n] for n in columns]) for row in rows]
-    if all(
-        row.text.strip()[:1] == "|" == row.text.strip()[-1:] and row.cells[0] == "" for row in rows
-    ):
+    if all(map(_is_between_bars, rows)):
         return [row._replace(cells=row.cells[1:-1]) for row in rows]
     return rows
+
+
+def _is_between_bars(row: _Line) -> bool:
+    text = row.text.strip()
+    return text.startswith("|") and text.endswith("|") and row.cells[0] == ""
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -227,8 +231,3 @@ def _check_shape(rows: list[_Line]) -> None:
         raise TilegameError(_UNCLEAR_MARGIN)
     if len(rows) != SIZE:
         raise TilegameError(f"the board has {len(rows)} rows, not 10")
-
-
-_UNCLEAR_MARGIN = (
-    "it is unclear which blank rows or columns belong to the board: write . in its empty cells"
-)

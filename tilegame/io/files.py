@@ -21,7 +21,8 @@ _CHUNK = 1 << 16  # one large read would reserve the whole limit
 
 def read_limited(source: BinaryIO, limit: int, what: str) -> bytes:
     """All of a stream that is neither empty nor longer than `limit` bytes."""
-    content = b"".join(islice(iter(lambda: source.read(_CHUNK), b""), limit // _CHUNK + 1))
+    chunks = iter(lambda: source.read(_CHUNK), b"")
+    content = b"".join(islice(chunks, limit // _CHUNK + 1))
     if len(content) > limit:
         raise TilegameError(f"{what} is larger than the limit of {limit:,} bytes")
     if not content or content.isspace():

@@ -20,9 +20,10 @@ def user_path(typed: AnyPath) -> Path:
     if not os.fspath(typed):
         raise TilegameError("a path must not be empty")
     path = Path(typed)
-    if not path.parts or not path.parts[0].startswith("~") or os.path.exists(path.parts[0]):  # noqa: PTH110
+    first = path.parts[0] if path.parts else ""
+    if not first.startswith("~") or os.path.exists(first):  # noqa: PTH110
         return path
-    home = os.path.expanduser(path.parts[0])  # noqa: PTH111 - this one never raises
+    home = os.path.expanduser(first)  # noqa: PTH111 - this one never raises
     if not os.path.isdir(home):  # noqa: PTH112
-        raise TilegameError(f"there is no home folder {path.parts[0]}: did you leave out a /?")
+        raise TilegameError(f"there is no home folder {first}: did you leave out a /?")
     return Path(home, *path.parts[1:])

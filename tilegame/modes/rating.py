@@ -21,8 +21,10 @@ class Standing(NamedTuple):
     @staticmethod
     def of(scores: Iterable[tuple[int, int]]) -> "Standing":
         """From each game's own score and the opponent's."""
-        signs = [(own > other) - (own < other) for own, other in scores]
-        return Standing(signs.count(1), signs.count(0), signs.count(-1))
+        leads = [own - other for own, other in scores]
+        wins = sum(lead > 0 for lead in leads)
+        ties = leads.count(0)
+        return Standing(wins, ties, len(leads) - wins - ties)
 
     @property
     def reversed(self) -> "Standing":

@@ -48,20 +48,19 @@ class Solo(Session):
         new: bool = False,
         fair: bool = False,
     ) -> GameRequest:
-        wanted = given(deal=deal, seed=seed) | {"kind": cls.kind, "fair": fair or None}
+        wanted = given(kind=cls.kind, deal=deal, seed=seed)
+        wanted["fair"] = True if fair else None  # a classic game has no such setting
         return GameRequest(lambda usual: cls.new(deal or usual, seed, fair), wanted, new)
 
     @classmethod
     def offers(cls) -> list[Offer]:
+        new_game = cls.request(new=True)
         if cls is not Solo:
-            return [
-                Offer(cls.kind.capitalize(), cls.summary, cls.key, cls.request(new=True), cls.kind)
-            ]
+            return [Offer(cls.kind.capitalize(), cls.summary, cls.key, new_game, cls.kind)]
+        fair_game = cls.request(new=True, fair=True)
         return [
-            Offer("Classic", cls.summary, "n", cls.request(new=True), cls.kind),
-            Offer(
-                "Fair", "every hand can be placed", "f", cls.request(new=True, fair=True), "fair"
-            ),
+            Offer("Classic", cls.summary, "n", new_game, cls.kind),
+            Offer("Fair", "every hand can be placed", "f", fair_game, "fair"),
         ]
 
     @classmethod

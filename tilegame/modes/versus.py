@@ -83,7 +83,7 @@ class Versus(Session):
     @staticmethod
     def opponent_in(settings: Settings) -> Opponent:
         model = settings.get("model")
-        return Opponent(str(settings["opponent"]), model and str(model))
+        return Opponent(str(settings["opponent"]), str(model) if model else None)
 
     @property
     def settings(self) -> Settings:
@@ -137,6 +137,5 @@ class Versus(Session):
             return None
         name = LEVEL_NAMES[LEVEL_NAMES.index(self.opponent) + 1]
         practice = not self.rated if self.has_practice else None
-        return name, self.request(
-            Opponent(name), self.rounds, self.rounds is None, practice=practice
-        )
+        endless = self.rounds is None
+        return name, self.request(Opponent(name), self.rounds, endless, practice=practice)

@@ -51,10 +51,11 @@ def draw_bars(
         rows[row] = [styled(mark, style.faint if mark == "╌" else style.muted) for mark in label]
 
     all_spans = spans(len(values), columns, widest)
+    has_gaps = widest is not None and len(all_spans) >= 2 * len(values)
     for column, span in enumerate(all_spans):
         known = [value for value in values[span.start : span.stop] if value is not None]
-        is_last_of_a_wide_bar = all_spans[column + 1 : column + 2] != [span] and widest is not None
-        if not known or (is_last_of_a_wide_bar and len(all_spans) >= 2 * len(values)):
+        ends_bar = column + 1 == len(all_spans) or all_spans[column + 1] != span
+        if not known or (has_gaps and ends_bar):
             continue
         eighths = max(1, round(scale.share(max(known)) * height * 8))  # even the lowest shows
         colour = style.warning if any(index in span for index in stressed) else style.accent

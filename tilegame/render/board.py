@@ -217,7 +217,8 @@ def _edges_at(outlined: Bitboard, row: int, col: int) -> Edges:
     here = is_inside(0, 0)
     above = is_inside(-1, 0)
     right = is_inside(0, 1)
-    return Edges(here != above, here != right, len({here, above, right, is_inside(-1, 1)}) > 1)
+    all_four_alike = here == above == right == is_inside(-1, 1)
+    return Edges(top=here != above, right=here != right, corner=not all_four_alike)
 
 
 def draw_grid(

@@ -63,12 +63,13 @@ def draw_plot(
 ) -> Lines:
     """Curves over named horizontal lines."""
     scale = scale.widened()
-    ticks = {0: scale.high, size[1] - 2: scale.low}
-    if size[1] > 7:
-        ticks[(size[1] - 2) // 2] = scale.middle
+    width, height = size
+    ticks = {0: scale.high, height - 2: scale.low}
+    if height > 7:
+        ticks[(height - 2) // 2] = scale.middle
     axis_width = max(_AXIS_WIDTH, *(len(scale.label(tick)) + 2 for tick in ticks.values()))
-    columns = max(1, size[0] - axis_width)
-    rows = max(1, size[1] - 1)
+    columns = max(1, width - axis_width)
+    rows = max(1, height - 1)
     grid = [[gap(1)] * columns for _ in range(rows)]
 
     def dot_row(y: float) -> int:
@@ -95,7 +96,7 @@ def draw_plot(
     for row, line in enumerate(grid):
         tick = f"{scale.label(ticks[row])} ┤" if row in ticks else "│"
         lines.append([styled(tick.rjust(axis_width), style.muted), *line])
-    return [*lines, [styled(("└" + "─" * columns).rjust(size[0]), style.muted)]]
+    return [*lines, [styled(("└" + "─" * columns).rjust(width), style.muted)]]
 
 
 def _trace(curve: Curve, x_limit: float, dots_across: int) -> list[tuple[int, float]]:

@@ -49,14 +49,13 @@ def centred(lines: Lines, width: int, height: int) -> Lines:
 
 def side_by_side(blocks: Sequence[Lines], spacing: int = 0) -> Lines:
     widths = [width_of(block) + spacing for block in blocks]
-    return [
-        [
-            part
-            for line, width in zip(row, widths, strict=True)
-            for part in fitted(line or [], width)
-        ]
-        for row in zip_longest(*blocks)
-    ]
+    lines = []
+    for parts in zip_longest(*blocks):
+        line = []
+        for part, width in zip(parts, widths, strict=True):
+            line += fitted(part or [], width)
+        lines.append(line)
+    return lines
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
@@ -85,7 +84,8 @@ def framed(
 ) -> Lines:
     """A frame round lines that are all of one width."""
     top_left, rule, top_right, side, bottom_left, bottom_right = list(box)
-    width, wall = width_of(lines[:1]), styled(side, colour)
+    width = width_of(lines[:1])
+    wall = styled(side, colour)
     return [
         edge(top_left + top_right + rule, width, colour, title),
         *([wall, *line, wall] for line in lines),

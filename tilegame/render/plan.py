@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from rich.segment import Segment
-from rich.style import Style
-
 from tilegame.engine.bitboard import SIZE
 from tilegame.engine.notation import describe, in_words, line_names
 from tilegame.engine.position import Move, Position
 from tilegame.render.board import STEP_NAMES, BoardPicture, board_size
 from tilegame.render.lines import Lines, side_by_side, styled
 from tilegame.render.style import RenderStyle, mix
-from tilegame.render.tiles import Tile
+from tilegame.render.tiles import Tile, half_blocks
 
 
 def _steps(
@@ -55,13 +52,10 @@ def draw_thumbnails(
         colour = style.piece_colour(before.piece(move.slot).id)
         tiles = BoardPicture(before, style).ghost(move).tiles
         colours = [_thumbnail_colour(tile, colour, style) for tile in tiles]
-        rows = [
-            [
-                Segment("▄", Style(bgcolor=colours[n], color=colours[n + SIZE]))
-                for n in range(top, top + SIZE)
-            ]
-            for top in range(0, len(colours), 2 * SIZE)
-        ]
+        rows = []
+        for start in range(0, len(colours), 2 * SIZE):
+            cells = range(start, start + SIZE)
+            rows.append([half_blocks(colours[cell], colours[cell + SIZE], 1) for cell in cells])
         boards.append([[styled(f"{name})", style.muted)], *rows])
     return side_by_side(boards, 2)
 

@@ -66,18 +66,11 @@ def opponents_table(kind: str, standings: Standings) -> Table:
 
 
 def history_table(entries: Sequence[Entry]) -> Table:
-    return ("game", "started", "kind", "score", "moves", "accuracy", ""), [
-        (
-            str(e.id),
-            e.local_time,
-            e.title,
-            figure(e.score),
-            figure(e.moves),
-            figure(e.accuracy),
-            e.remarks,
-        )
-        for e in entries
-    ]
+    rows: list[Sequence[str]] = []
+    for entry in entries:
+        figures = map(figure, (entry.score, entry.moves, entry.accuracy))
+        rows.append((str(entry.id), entry.local_time, entry.title, *figures, entry.remarks))
+    return ("game", "started", "kind", "score", "moves", "accuracy", ""), rows
 
 
 def draw_trend(title: str, values: Sequence[float], size: Size, style: RenderStyle) -> Lines:

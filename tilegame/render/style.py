@@ -99,5 +99,6 @@ def ink_on(colour: str) -> str:
 
 @cache
 def mix(first: str, second: str, share_of_second: float) -> str:
-    ends = (Color.parse(colour).get_truecolor() for colour in (first, second))
-    return blend_rgb(next(ends), next(ends), share_of_second).hex
+    start = Color.parse(first).get_truecolor()
+    end = Color.parse(second).get_truecolor()
+    return blend_rgb(start, end, share_of_second).hex

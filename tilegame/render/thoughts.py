@@ -58,9 +58,9 @@ def _best_moves(
     """A bar is how far a move stands above the middling one."""
     width, height = size
     finite = {move: value for move, value in values.items() if math.isfinite(value)}
-    by_name = {
-        describe(position, move): finite[move] for move in sorted(finite, key=finite.__getitem__)
-    }
+    # Equal pieces give two moves one name. The better comes later, and so stands for both.
+    worst_first = sorted(finite, key=finite.__getitem__)
+    by_name = {describe(position, move): finite[move] for move in worst_first}
     best = sorted(by_name.items(), key=lambda item: -item[1])[:height]
     if not best:
         return []
@@ -119,9 +119,8 @@ def draw_choices(history: Sequence[BanditReport], size: Size, style: RenderStyle
         for span in columns:
             before = history[span.start]
             after = history[span.stop]
-            share = (after.arms[number].pulls - before.arms[number].pulls) / (
-                after.pulls - before.pulls
-            )
+            own_pulls = after.arms[number].pulls - before.arms[number].pulls
+            share = own_pulls / (after.pulls - before.pulls)
             shades += _SHADES[math.ceil(share * (len(_SHADES) - 1))]
         lines.append([styled(f"{arm.name[:9]:<{_NAME_WIDTH}}", colour), styled(shades, colour)])
     return lines

@@ -44,7 +44,7 @@ def _background(tile: Tile, style: RenderStyle) -> str | None:
     if not style.colour:
         return None
     if tile.kind == "ghost":
-        return style.empty and tile.colour and mix(style.empty, tile.colour, 0.15)
+        return mix(style.empty, tile.colour, 0.15) if style.empty and tile.colour else None
     return tile.colour
 
 

@@ -1,1 +1,1 @@
-"""What the user keeps: saved games, settings and training runs."""
+"""What the user keeps: saved games, puzzles and settings."""

@@ -66,7 +66,10 @@ def _open(address: str, timeout: float, uri: bool = False) -> sqlite3.Connection
 
 
 def _bring_up_to_date(connection: sqlite3.Connection, path: Path) -> None:
-    if _format_of(connection, path, check=True) < FORMAT:
+    found = _format_of(connection, path)
+    if found:
+        _check_structure(connection)
+    if found < FORMAT:
         with transaction(connection):
             version = _format_of(connection, path)  # another window may have got here first
             if version < FORMAT:
@@ -91,8 +94,8 @@ def _read_only_copy(path: Path) -> sqlite3.Connection:
     return copy
 
 
-def _format_of(connection: sqlite3.Connection, path: Path, check: bool = False) -> int:
-    """0 for a blank database. One that is neither blank nor ours and sound is an error."""
+def _format_of(connection: sqlite3.Connection, path: Path) -> int:
+    """0 for a blank database. One that is neither blank nor ours is an error."""
     application, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
@@ -102,9 +105,12 @@ def _format_of(connection: sqlite3.Connection, path: Path, check: bool = False) 
     if application != _APPLICATION_ID:
         raise StorageError(f"{path} is not a tilegame database; it has been left as it is")
     check_format(version, FORMAT, str(path))
-    # A bad value spoils one game only, so it is the file's structure that is checked here.
+    return int(version)
+
+
+def _check_structure(connection: sqlite3.Connection) -> None:
+    """A bad value spoils one game only, so it is no reason to refuse the file."""
     connection.execute("PRAGMA ignore_check_constraints = ON")
-    for (finding,) in connection.execute("PRAGMA quick_check") if check else ():
+    for (finding,) in connection.execute("PRAGMA quick_check"):
         if finding != "ok" and " value in " not in finding:
             raise sqlite3.DatabaseError("it fails SQLite's check")
-    return int(version)

@@ -40,7 +40,10 @@ class Progress(NamedTuple):
     """Oldest first."""
 
     def entry_for(self, start: Position) -> Entry | None:
-        return next((each for each in self.entries if each.start[:2] == start[:2]), None)
+        for entry in self.entries:
+            if entry.start.board == start.board and entry.start.hand == start.hand:
+                return entry
+        return None
 
     @property
     def solved_count(self) -> int:
@@ -120,6 +123,7 @@ def note_try(
     """Only the first that is noted of a puzzle can move the rating, and only if it had no help."""
     [(turn,)] = games.query("SELECT coalesce(max(last_turn), 0) + 1 FROM puzzles")
     games.query(
+        # The numbers are the values below: ?3 is `solved`, ?4 `helped` and ?6 `turn`.
         """INSERT INTO puzzles VALUES (?1, ?2, ?3, ?3 AND ?4, ?5, ?6, ?6)
         ON CONFLICT (position) DO UPDATE SET
             with_hints = CASE WHEN ?3 THEN ?4 AND (with_hints OR NOT solved) ELSE with_hints END,

@@ -48,10 +48,16 @@ def load_settings() -> Settings:
             allowed = " or ".join(map(json.dumps, choices))
             raise TilegameError(f'"{name}" in {path} must be {allowed}, not {excerpt(value)}')
     keys = stored.get("keys", {})
-    for action, listed in keys.items() if isinstance(keys, dict) else [("each action", None)]:
+    if not isinstance(keys, dict):
+        raise _bad_keys("each action", path)
+    for action, listed in keys.items():
         if not isinstance(listed, str) or not all(key.strip() for key in listed.split(",")):
-            raise TilegameError(f'"keys" in {path} must give {action} its keys, such as "left,h"')
+            raise _bad_keys(action, path)
     return Settings(**values, keys=keys)
+
+
+def _bad_keys(action: str, path: Path) -> TilegameError:
+    return TilegameError(f'"keys" in {path} must give {action} its keys, such as "left,h"')
 
 
 def save_settings(**changes: Any) -> Settings:

@@ -99,11 +99,11 @@ class HomeScreen(GameScreen):
             go_on = partial(self.context.post, SessionRequested(session))
             points = counted(session.scores[0], "point")
             choices.append(Choice("Continue", go_on, key="c", status=f"{session.title}, {points}"))
-        last_group = None
+        was_versus = None
         for kind, _, choice in offered_games(self.context):
-            group = kind in VERSUS_MODES
-            choices.append(choice._replace(starts_group=group != last_group))
-            last_group = group
+            is_versus = kind in VERSUS_MODES
+            choices.append(choice._replace(starts_group=is_versus != was_versus))
+            was_versus = is_versus
         first, *others = other_choices(self.context)
         choices += [first._replace(starts_group=True), *others]
         return [

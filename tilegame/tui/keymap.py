@@ -139,6 +139,13 @@ def group(label: str) -> Binding.Group:
 
 EVERYWHERE = bind("menu", "menu"), bind("help", "help"), bind("quit", "quit", "app.quit")
 """The last bindings of every screen."""
+CURSOR_KEYS = (
+    bind("left", action="move(0, -1)"),
+    bind("right", action="move(0, 1)"),
+    bind("up", action="move(-1, 0)"),
+    bind("down", action="move(1, 0)"),
+)
+"""For a widget with `action_move(down, across)`."""
 
 
 def key_label(key: str) -> str:
@@ -205,9 +212,12 @@ class Keymap:
         for other in sorted(_neighbours(action)):
             if key in self._keys[other]:
                 left = [old for old in self._keys[other] if old != key]
-                swap = freed[:1] if key == self._keys[other][0] else []
-                taken = {k for name in _neighbours(other) - {action} for k in self._keys[name]}
-                changes[other] = [k for k in swap if k not in taken] + left or [_NO_KEY]
+                was_its_first = key == self._keys[other][0]
+                rivals = _neighbours(other) - {action}
+                taken = {used for name in rivals for used in self._keys[name]}
+                if was_its_first and freed and freed[0] not in taken:
+                    left.insert(0, freed[0])
+                changes[other] = left or [_NO_KEY]
         return {name: ",".join(keys) for name, keys in changes.items()}
 
     def label(self, action: str) -> str:

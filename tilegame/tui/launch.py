@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tilegame.engine.deal import Deal
@@ -65,8 +66,9 @@ def _closing_words(app: "TilegameApp") -> int:
     """Save what is left, say what is worth saying, and return the exit status."""
     from tilegame.storage.stats import first_daily
 
-    daily = app.played_daily
-    first = daily and app.context.storage.ask(lambda games: first_daily(games, daily), daily)
+    first = None
+    if daily := app.played_daily:
+        first = app.context.storage.ask(partial(first_daily, daily=daily), daily)
     problems = [str(app.last_error)] if app.last_error else []
     problems += app.context.close()
     with suppress(OSError):

@@ -69,7 +69,8 @@ def command_palette(screen: GameScreen) -> CommandPalette:
             )
             commands[ACTIONS[name].meaning] = run
     games = [choice for _, _, choice in offered_games(context)]
-    places = [Choice(f"{c.label}: {c.summary}", c.run) for c in (*games, *other_choices(context))]
+    on_home = *games, *other_choices(context)
+    places = [Choice(f"{each.label}: {each.summary}", each.run) for each in on_home]
     own = [Choice(label, run) for label, run in commands.items()]
     settings = [Choice(choice.label, choice.run) for choice in setting_choices(context)]
     return CommandPalette(context, [*places, *own, *settings])

@@ -7,7 +7,8 @@ from ai.bandit.custom_policy import CustomPolicy
 from ai.bandit.policies import POLICY_NAMES, SETTING_OF, Policy, new_policy, refuse_unused
 from ai.evaluation.config import thread_count
 from tilegame.cli.console import output_to_stderr, print_json, progress_bar
-from tilegame.cli.options import Json, Threads, check_seed, listed
+from tilegame.cli.options import Json, Threads, listed
+from tilegame.engine.rng import check_seed
 from tilegame.errors import OptionError, check_range, excerpt, one_of
 from tilegame.io.files import check_not_folder
 
@@ -99,9 +100,8 @@ def bandit(
         print_json(report.as_list(rows))
     else:
         noise = f"; sigma {sigma:g}" if sigma else ""
-        report.print_report(
-            f"Arms {', '.join(f'{m:g}' for m in means)}{noise}; {steps:,} steps", rows
-        )
+        shown = ", ".join(f"{mean:g}" for mean in means)
+        report.print_report(f"Arms {shown}{noise}; {steps:,} steps", rows)
     if csv:
         report.save_csv(csv, rows)
     if image:
@@ -122,8 +122,11 @@ def _policies(
         given = values.get(setting) or [None]
         for value in given:
             rule = new_policy(name, **{setting: value})
-            facts = {"policy": name} | ({setting: getattr(rule, setting)} if setting else {})
-            found[f"{name} {value}" if len(given) > 1 else name] = facts, rule
+            facts = {"policy": name}
+            if setting:
+                facts[setting] = getattr(rule, setting)
+            label = f"{name} {value}" if len(given) > 1 else name
+            found[label] = facts, rule
     refuse_unused(values, [facts["policy"] for facts, _ in found.values()])
     return found
 

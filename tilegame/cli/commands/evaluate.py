@@ -77,11 +77,10 @@ def evaluate(
     except KeyboardInterrupt as stop:
         interruption = stop
     results = comparison.results(scores, heatmap) if comparison else []
-    if interruption:
-        covered = (
-            ": the figures cover what was played" if results else " before anything was played"
-        )
-        print(f"Interrupted{covered}.", file=sys.stderr)
+    if interruption and results:
+        print("Interrupted: the figures cover what was played.", file=sys.stderr)
+    elif interruption:
+        print("Interrupted before anything was played.", file=sys.stderr)
     if results and as_json:
         print_json([result.as_dict() for result in results])
     elif results:
@@ -90,7 +89,8 @@ def evaluate(
         print_report(results, config)
     failures = "\n".join(map(str, comparison.failures if comparison else []))
     if interruption:
-        print(harmless(failures), file=sys.stderr, end="\n" if failures else "")
+        if failures:
+            print(harmless(failures), file=sys.stderr)
         raise interruption
     if failures:
         raise TilegameError(failures)

@@ -3,7 +3,7 @@ from typing import Literal
 from tilegame.cli.console import waiting
 from tilegame.engine import duel as rules
 from tilegame.engine.deal import Deal
-from tilegame.engine.rng import MAX_SEED
+from tilegame.engine.rng import check_seed
 from tilegame.errors import OptionError, check_range
 from tilegame.modes.daily import Daily
 from tilegame.modes.duel import DuelSession
@@ -53,7 +53,7 @@ def play(
     deal
         classic, as in the original app, or every piece equally often.
     """
-    check_range("`seed`", seed, 0, MAX_SEED)
+    check_seed(seed)
     check_range("`rounds`", rounds, 1, MAX_ROUNDS - 1)
     if (rounds or endless or model) and vs is None:
         raise OptionError("`rounds`, `endless` and `model` are for a match: add `vs` AGENT")
@@ -108,7 +108,7 @@ def duel(
     deal
         classic, as in the original app, or every piece equally often.
     """
-    check_range("`seed`", seed, 0, MAX_SEED)
+    check_seed(seed)
     check_range("`rounds`", rounds, 1, rules.MAX_ROUNDS)
     is_human = vs is not None and vs.strip().lower() == HUMAN
     if model and (vs is None or is_human):
@@ -127,7 +127,7 @@ def duel(
         seed=seed,
         new=new,
         any_opponent=vs is None,
-        practice=practice or None,
+        practice=True if practice else None,  # without the option, any unfinished duel will do
     )
     launch(request, deal)
 
@@ -147,5 +147,5 @@ def _opponent(typed: str, model: str | None, mode: Literal["match", "duel"]) -> 
         model = str(run.model.resolve())
     elif model and name in AGENTS:
         chosen = chosen_model(model)
-        model = chosen and str(chosen.path.resolve())
-    return Opponent(name, model or None)
+        model = str(chosen.path.resolve()) if chosen else None
+    return Opponent(name, model)

@@ -38,19 +38,21 @@ def replay(
     """
     if file and game is not None:
         raise OptionError("give a record or `game`, not both")
-    coach = model and chosen_model(model)
+    chosen = chosen_model(model) if model else None
+    coach = chosen.path if chosen else None
     with waiting("Replaying the game"):
         played, name = _load(file, game, on_screen=not as_json)
     if as_json:
-        print_json(
-            _summary(played) | (_judged(played, coach.path if coach else None) if review else {})
-        )
+        summary = _summary(played)
+        if review:
+            summary |= _judged(played, coach)
+        print_json(summary)
         return
     require_terminal("replay", "; --json prints the result without one")
 
     from tilegame.tui.screens.review import ReviewScreen
 
-    launch(lambda context: ReviewScreen(context, played, name, coach.path if coach else None))
+    launch(lambda context: ReviewScreen(context, played, name, coach))
 
 
 def _load(file: Path | None, number: int | None, on_screen: bool) -> "tuple[Review, str]":

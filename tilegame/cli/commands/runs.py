@@ -5,7 +5,8 @@ from cyclopts import App
 
 from ai.evaluation.config import MAX_SCORES
 from tilegame.cli.console import new_console, new_table, output_to_stderr, print_json, say, waiting
-from tilegame.cli.options import Json, check_seed
+from tilegame.cli.options import Json
+from tilegame.engine.rng import check_seed
 from tilegame.errors import check_range
 
 if TYPE_CHECKING:
@@ -23,24 +24,19 @@ def runs(*, as_json: Json = False) -> None:
         print_json([run._asdict() for run in found])
         return
     if found:
-        rows = (
-            (
-                f"{'*' if run.is_dqn else ' '} {run.name}",
-                run.method or "?",
-                f"{run.steps:,}",
-                f"{run.seconds / 60:.1f}",
-                "-" if run.score is None else f"{run.score:,.0f}",
-                _state(run),
-            )
-            for run in found
-        )
-        new_console().print(
-            new_table(("  run", "method", "steps", "minutes", "score", "state"), rows)
-        )
+        headings = "  run", "method", "steps", "minutes", "score", "state"
+        new_console().print(new_table(headings, map(_row, found)))
         say("\nA score is from the run's last quick check: points, or for a duel its rating.")
     else:
         say("There are no runs yet. Make one with `tilegame train`.")
     _say_what_dqn_means()
+
+
+def _row(run: "RunSummary") -> list[str]:
+    mark = "*" if run.is_dqn else " "
+    score = "-" if run.score is None else f"{run.score:,.0f}"
+    minutes = f"{run.seconds / 60:.1f}"
+    return [f"{mark} {run.name}", run.method or "?", f"{run.steps:,}", minutes, score, _state(run)]
 
 
 def _state(run: "RunSummary") -> str:

@@ -64,7 +64,8 @@ def _print_stats(games: "SavedGames", last: int) -> None:
             console.print(tables.rating_line(kind, saved.rating(games, kind)))
             table = tables.opponents_table(kind, saved.standings(games, kind))
             console.print(new_table(*table), "")
-    for ranking in saved.rankings_played(games)[:1]:
+    if rankings := saved.rankings_played(games):
+        ranking = rankings[0]
         latest = saved.finished_games(games, ranking, 60)
         if len(latest) > 1:
             console.print(f"Your last {len(latest)} finished games of one kind: {ranking}")

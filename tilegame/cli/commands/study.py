@@ -88,8 +88,8 @@ def _save_curves(path: Path, results: Results) -> None:
 
     panels = []
     for title, group in GROUPS.items():
-        reference = [variant.method for variant in group.values()][:1]
-        names = [name for name in dict.fromkeys([*reference, *group]) if name in results]
+        unchanged = next(iter(group.values())).method  # its row is drawn in each of its panels
+        names = [name for name in dict.fromkeys([unchanged, *group]) if name in results]
         if series := [mean_curve(name) for name in names if results[name][0].curve]:
             panels.append(Panel(title, "steps", series, log=True))
     if panels:

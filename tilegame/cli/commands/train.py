@@ -1,5 +1,5 @@
 from contextlib import ExitStack
-from dataclasses import Field, asdict, field, fields, make_dataclass
+from dataclasses import Field, field, fields, make_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from ai.registry.methods import METHODS
 from ai.training.settings import kind_of
 from tilegame.cli.console import waiting
-from tilegame.cli.options import listed
+from tilegame.cli.options import listed, options_given
 from tilegame.engine.notation import in_words
 from tilegame.errors import OptionError, excerpt
 
@@ -97,7 +97,7 @@ def train(
     own
         A setting of your own learner, as name=value. Repeat for more.
     """
-    given = {k: v for k, v in asdict(settings).items() if v is not None} if settings else {}
+    given = options_given(settings)
     if "hidden" in given:
         given["hidden"] = [_size(size) for typed in given["hidden"] for size in listed(typed)]
     typed = dict(map(_name_and_value, own or []))

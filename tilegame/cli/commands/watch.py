@@ -2,10 +2,10 @@ from typing import Literal
 
 from ai.registry.agents import AgentOptions, build_agent
 from tilegame.cli.console import waiting
-from tilegame.cli.options import AgentNames, BanditOptions, Models, agent_options, check_seed
+from tilegame.cli.options import AgentNames, BanditOptions, Models, agent_options
 from tilegame.engine import duel
 from tilegame.engine.deal import Deal
-from tilegame.engine.rng import fresh_seed
+from tilegame.engine.rng import check_seed, fresh_seed
 from tilegame.errors import OptionError, check_range
 from tilegame.tui.launch import launch, require_terminal
 
@@ -42,7 +42,9 @@ def watch(
         raise OptionError("a duel needs two agents: give `agent` twice")
     if rounds and mode != "duel":
         raise OptionError("`rounds` is for `mode` duel")
-    length = rounds or duel.DEFAULT_ROUNDS if mode == "duel" else None
+    length = None
+    if mode == "duel":
+        length = rounds or duel.DEFAULT_ROUNDS
     with waiting("Loading the agents"):
         named = agent_options(agent, model, bandit, AgentOptions(mode=mode, rounds=length))
         agents = [build_agent(name, options) for name, options in named]

@@ -10,8 +10,6 @@ from tilegame.cli.reports.plots import print_plot
 from tilegame.io.files import write_csv
 from tilegame.io.plots import Panel, Series, save_plot
 
-_PLOTS = (("regret", "Regret", ",.0f"), ("best_arm_rate", "Best-arm rate", ".0%"))
-
 
 class Row(NamedTuple):
     label: str
@@ -34,14 +32,13 @@ def as_list(rows: Sequence[Row]) -> list[dict[str, Any]]:
 
 
 def _panels(rows: Sequence[Row]) -> list[Panel]:
-    return [
-        Panel(
-            title,
-            "steps",
-            [Series(n, o.steps.tolist(), getattr(o, y).tolist()) for n, _, o in rows],
-        )
-        for y, title, _ in _PLOTS
-    ]
+    regrets = []
+    rates = []
+    for label, _, outcome in rows:
+        steps = outcome.steps.tolist()
+        regrets.append(Series(label, steps, outcome.regret.tolist()))
+        rates.append(Series(label, steps, outcome.best_arm_rate.tolist()))
+    return [Panel("Regret", "steps", regrets), Panel("Best-arm rate", "steps", rates)]
 
 
 def print_report(title: str, rows: Sequence[Row]) -> None:
@@ -61,8 +58,9 @@ def print_report(title: str, rows: Sequence[Row]) -> None:
     console.print(
         new_table(("policy", "regret", "s.e.", "best arm at the end", "s.e.", "runs"), cells)
     )
-    for panel, (*_, number_format) in zip(_panels(rows), _PLOTS, strict=True):
-        print_plot(console, panel, number_format)
+    regrets, rates = _panels(rows)
+    print_plot(console, regrets)
+    print_plot(console, rates, ".0%")
 
 
 def save_csv(path: Path, rows: Sequence[Row]) -> None:

@@ -32,10 +32,10 @@ def mean_and_interval(result: EvalResult) -> tuple[str, str]:
 
 
 def _solo_table(results: Sequence[EvalResult]) -> Table:
-    rows = (
-        [r.label, *mean_and_interval(r), f"{r.games:,}", f"{r.rounds:,}", f"{r.seconds:.2f}"]
-        for r in results
-    )
+    rows = []
+    for result in results:
+        counts = f"{result.games:,}", f"{result.rounds:,}", f"{result.seconds:.2f}"
+        rows.append([result.label, *mean_and_interval(result), *counts])
     return new_table(("agent", "mean", "95% interval", "games", "rounds", "seconds"), rows)
 
 
@@ -65,22 +65,25 @@ def print_report(results: Sequence[EvalResult], config: EvalConfig) -> None:
     subject = f"Points per {per}" if solo else f"Each {config.mode} of {config.max_rounds} rounds"
     console.print(f"{subject}: {config.deal} deal, seed {config.seed}\n")
     console.print(_solo_table(results) if solo else _contest_table(results))
-    notes = [
-        f"{r.label}: {note}" for n, r in enumerate(results) for note in _notes(results, n, config)
-    ]
+    notes = []
+    above = None
+    for result in results:
+        notes += [f"{result.label}: {note}" for note in _notes(result, above, config)]
+        above = result.label
     if notes:
         console.print(harmless("\n".join(["", *notes])), soft_wrap=True)
     style = console_style(console)
-    if maps := [_draw_heatmap(r.label, r.heatmap, style) for r in results if r.heatmap]:
+    maps = [_draw_heatmap(each.label, each.heatmap, style) for each in results if each.heatmap]
+    if maps:
         console.print("\nWhere pieces go: 9 is the cell covered most often, 0 the least.")
         across = max(1, console.width // 26)
         for start in range(0, len(maps), across):
             console.print(printable(side_by_side(maps[start : start + across], 3), style))
 
 
-def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Iterator[str]:
-    result = results[index]
-    details = results[index].details
+def _notes(result: EvalResult, above: str | None, config: EvalConfig) -> Iterator[str]:
+    """`above` is the agent in the row before."""
+    details = result.details
     if result.source and result.source not in result.label:
         yield result.source
     if result.lower_bound and config.rounds:
@@ -95,8 +98,8 @@ def _notes(results: Sequence[EvalResult], index: int, config: EvalConfig) -> Ite
         mean = number(gap["mean"])
         other = gap["from"]
         yield f"its score less {other}'s, game by game, is {mean} (95%: {low} to {high})"
-    if index and (against := details.get("against", {}).get(results[index - 1].label)):
-        yield f"{Standing(**against)} against {results[index - 1].label}"
+    if record := details.get("against", {}).get(above):
+        yield f"{Standing(**record)} against {above}"
     for level, record in details.get("against_levels", {}).items():
         yield f"{Standing(**record)} against {level}, for its rating"
     if details.get("error") and not result.rounds:

@@ -26,7 +26,7 @@ def print_plot(console: Console, panel: Panel, number_format: str = ",.0f") -> N
     plot = draw_plot(list(curves.values()), (width, 12), right, scale, style, panel.levels)
 
     title = f"{panel.title} (log scale)" if panel.log else panel.title
-    axis = f"{'0':>8}{f'{right:,.0f} {panel.x_label}':>{width - 8}}"
+    axis = "0".rjust(8) + f"{right:,.0f} {panel.x_label}".rjust(width - 8)
     key = [[styled(f"{mark:>8} {name}", curve.colour)] for (mark, name), curve in curves.items()]
     lines = [[], [styled(title, bold=True)], *plot, [styled(axis, style.muted)], *key]
     console.print(printable(lines, style))

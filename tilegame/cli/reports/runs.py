@@ -62,11 +62,11 @@ def curves(groups: Sequence[RunGroup]) -> Panel:
 
 
 def _shown(value: object) -> str:
-    return (
-        "-"
-        if value is None
-        else str(value).strip("[]").replace("True", "true").replace("False", "false")
-    )
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).strip("[]")
 
 
 def _score_row(group: RunGroup) -> tuple[str, ...]:

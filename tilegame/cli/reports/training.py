@@ -12,7 +12,7 @@ from ai.api.progress import log_line
 from ai.api.run_ratings import save_rating
 from ai.api.training import train_run
 from ai.evaluation.config import thread_count
-from ai.registry.agents import AgentOptions, build_agent, is_built_in
+from ai.registry.agents import AgentOptions, build_agent, built_in_name
 from ai.registry.methods import OWN
 from ai.training.loop import Run
 from ai.training.runs import current_dqn
@@ -119,6 +119,6 @@ def _print_next_steps(plan: RunPlan) -> None:
             say(f"`--agent dqn` still means {chosen.source if chosen else 'the shipped model'}.")
             say(f"To make it mean this run:\n  tilegame runs use {quoted(path)}")
     # A built-in agent's name would win over a folder's.
-    run = f"./{path}" if is_built_in(str(path)) else path
+    run = f"./{path}" if built_in_name(str(path)) else path
     use = plan.method.use.format(agent=quoted(plan.method.agent), run=quoted(run))
     say(f"{'Play against it' if plan.method.mode == 'duel' else 'See it at work'}:\n  {use}")

@@ -46,7 +46,9 @@ class DuelScreen(PlayScreen):
         self.chart = GameChart(context)
         self.opponent = None
         if not session.two_people:
-            self.opponent = AgentOpponent(self, session, self._opponent_chose, self.opponent_failed)
+            self.opponent = AgentOpponent(
+                self, context, session, self._opponent_chose, self.opponent_failed
+            )
         self._is_warning = False
 
     def body(self) -> ComposeResult:
@@ -137,11 +139,10 @@ class DuelScreen(PlayScreen):
     def _opponent_chose(self, move: Move) -> None:
         opponent = self.opponent
         assert opponent
-        pace = 1 if self.context.settings.animations else 0
 
         def show() -> None:
             self.board.change(ghost=move)
             self.hands[1].pick(move.slot)
-            opponent.wait(pace * _SHOW_SECONDS, partial(self.play, move, 1))
+            opponent.wait(_SHOW_SECONDS, partial(self.play, move, 1))
 
-        opponent.wait(pace * _THINK_SECONDS, show)
+        opponent.wait(_THINK_SECONDS, show)

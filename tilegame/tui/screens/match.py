@@ -50,7 +50,9 @@ class MatchScreen(PlayScreen):
         self.tally = Note(context, id="tally")
         self.chart = GameChart(context)
         self.gauge = RiskGauge(context)
-        self.opponent = AgentOpponent(self, session, self._opponent_chose, self.opponent_failed)
+        self.opponent = AgentOpponent(
+            self, context, session, self._opponent_chose, self.opponent_failed
+        )
         self._leads = session.leads()[: len(session.actions[1])]
 
     def body(self) -> ComposeResult:
@@ -62,12 +64,15 @@ class MatchScreen(PlayScreen):
 
     def on_mount(self) -> None:
         self.after_first_frame(self.opponent.wake)
-        self.after_first_frame(self.settings_changed)
+        self.after_first_frame(self._update_gauge)
 
     def on_unmount(self) -> None:
         self.opponent.stop()
 
     def settings_changed(self) -> None:
+        self._update_gauge()
+
+    def _update_gauge(self) -> None:
         if self.context.settings.danger_gauge and not self.session.game.over:
             self.coach.think()
 
@@ -85,7 +90,7 @@ class MatchScreen(PlayScreen):
         if player == 0:
             self.board.celebrate(step)
             self._show_own_board()
-            self.settings_changed()
+            self._update_gauge()
         else:
             own, other = self.session.boards  # the player may be some moves ahead
             as_far = own.position_after(min(len(own.actions), len(other.actions)))
@@ -138,5 +143,4 @@ class MatchScreen(PlayScreen):
     def _opponent_chose(self, move: Move) -> None:
         own, other = map(len, self.session.actions)
         seconds = _ANSWER_SECONDS if own - other == 1 else _PLAY_ON_SECONDS
-        pause = seconds if self.context.settings.animations else 0
-        self.opponent.wait(pause, partial(self.play, move, 1))
+        self.opponent.wait(seconds, partial(self.play, move, 1))

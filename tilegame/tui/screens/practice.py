@@ -166,11 +166,9 @@ class PracticeScreen(GameScreen):
             "good",
         )
         self.hand.pick(verdict.best_move.slot)
-        why = (
-            f"The {describe(self.position, played)} {verdict.reason.text}."
-            if verdict.reason
-            else ""
-        )
+        why = ""
+        if verdict.reason:
+            why = f"The {describe(self.position, played)} {verdict.reason.text}."
         better = verdicts.on_better(self.position, verdict)
         self.note.show(*better, Paragraph(why), Paragraph(self._onward(), "muted"))
 

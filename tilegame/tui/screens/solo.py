@@ -79,7 +79,7 @@ class SoloScreen(PlayScreen):
         return "\n".join([self.session.rules, PLACING_HELP, RISK_HELP, _HELP])
 
     def on_mount(self) -> None:
-        self.became_assisted()
+        self._compare_with_best()
         self.after_first_frame(self.coach.think)
         if not self.session.game.actions:
             self._greet(played_before=True)
@@ -100,6 +100,9 @@ class SoloScreen(PlayScreen):
         self.coach.say(Paragraph(f"{rule} {keys}", "muted"), invitation)
 
     def became_assisted(self) -> None:
+        self._compare_with_best()
+
+    def _compare_with_best(self) -> None:
         self.score.compare_with(None)
         self.look_up(partial(stats.best_game, session=self.session), self.score.compare_with)
 
@@ -108,7 +111,8 @@ class SoloScreen(PlayScreen):
         steps = list(game.steps())
         self._lines_cleared = sum(step.lines for step in steps)
         self.moves.show(map(news_of_step, steps[-MOST_NEWS:]))
-        self._risks = [*self._risks, *[None] * len(steps)][: len(steps)]
+        del self._risks[len(steps) :]
+        self._risks += [None] * (len(steps) - len(self._risks))
         self._show_position(played=None)
 
     def on_play_area_placed(self, message: PlayArea.Placed) -> None:
@@ -144,7 +148,7 @@ class SoloScreen(PlayScreen):
         self.gauge.show(message.risk)
         if self._risks:
             self._risks[-1] = message.risk
-        self.settings_changed()
+        self._show_risks()
 
     def _work_out_old_risks(self) -> None:
         """So that the chart of a resumed game does not start empty."""
@@ -160,11 +164,14 @@ class SoloScreen(PlayScreen):
             for index, risk in risks.items():
                 if index < len(self._risks) and game.position_after(index + 1) == positions[index]:
                     self._risks[index] = risk
-            self.settings_changed()
+            self._show_risks()
 
         self.worker().start(work_out, take)
 
     def settings_changed(self) -> None:
+        self._show_risks()
+
+    def _show_risks(self) -> None:
         known = list(dropwhile(lambda risk: risk is None, self._risks))
         self.chart.show_risks(known if self.context.settings.danger_gauge else ())
 

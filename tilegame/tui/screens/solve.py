@@ -165,7 +165,10 @@ class SolveScreen(GameScreen):
             self._set(self._earlier.pop())
 
     def action_switch(self) -> None:
-        (self.picker if self.board.has_focus else self.board).focus()
+        if self.board.has_focus:
+            self.picker.focus()
+        else:
+            self.board.focus()
 
     # The board.
 

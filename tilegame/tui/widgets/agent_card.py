@@ -15,6 +15,8 @@ from tilegame.tui.widgets.canvas import Canvas
 LEAST_SIZE = 39, 11
 _HAND_WIDTH = SLOTS * slot_size()[0]
 _NOTES_HEIGHT = 10
+_HEIGHT_FOR_BOTH = 18
+"""The hand and the agent's thoughts."""
 _WIDEST_NOTES = 60
 _TALLEST_NOTES = 24
 
@@ -24,9 +26,8 @@ def heat_for_one_piece(snapshot: Snapshot, pieces_on: int) -> dict[Move, float]:
     values = snapshot.explanation.q_values
     if not values:
         return {}
-    slots = list(
-        dict.fromkeys(move.slot for move in sorted(values, key=lambda move: -values[move]))
-    )
+    best_first = sorted(values, key=lambda move: -values[move])
+    slots = list(dict.fromkeys(move.slot for move in best_first))
     slot = slots[pieces_on % len(slots)]
     return {move: value for move, value in values.items() if move.slot == slot}
 
@@ -71,9 +72,8 @@ class AgentCard(Canvas):
         board_width, board_height = board_size(scale)
         if _scale_under(size) == scale:
             across = min(width - 1, max(board_width, _HAND_WIDTH))
-            lines = centred(board, across, len(board)) + self._notes(
-                snapshot, across, height - board_height
-            )
+            notes = self._notes(snapshot, across, height - board_height)
+            lines = centred(board, across, len(board)) + notes
         else:
             across = min(width - board_width - 2, _WIDEST_NOTES)
             rows = max(len(board), min(height - 1, _TALLEST_NOTES))
@@ -102,19 +102,26 @@ class AgentCard(Canvas):
             styled(f"{snapshot.position.score:,}", style.accent, True),
         ]
         lines = [score, *wrapped(record_line(snapshot), width, style.muted)]
-        if snapshot.position.over and width < _HAND_WIDTH:
-            lines.append([styled("game over", style.bad)])
-        shows_arms = snapshot.explanation.bandit is not None and height < 18
-        if width >= _HAND_WIDTH and not (
-            shows_arms or (self._heat_piece is not None and height < 18)
-        ):
-            pitch = largest_pitch(width, height // 3, style)
-            if len(lines) + slot_size(pitch)[1] <= height:
-                lines = draw_hand(snapshot.position, style, pitch, width) + lines
-        if width >= _HAND_WIDTH and height - len(lines) > 2:
+        source = wrapped(snapshot.source, width, style.muted)
+        if width < _HAND_WIDTH:
+            if snapshot.position.over:
+                lines.append([styled("game over", style.bad)])
+            return _filled_out(lines + source, width, height)
+
+        pitch = largest_pitch(width, height // 3, style)
+        hand_fits = len(lines) + slot_size(pitch)[1] <= height
+        thoughts_come_first = snapshot.explanation.bandit or self._heat_piece is not None
+        if hand_fits and (height >= _HEIGHT_FOR_BOTH or not thoughts_come_first):
+            lines = draw_hand(snapshot.position, style, pitch, width) + lines
+        if height - len(lines) > 2:
             lines += draw_thoughts(snapshot, (width, min(height - len(lines), 8)), style)
         else:
-            lines += wrapped(snapshot.source, width, style.muted)
-        if width >= _HAND_WIDTH and height - len(lines) > 4 and snapshot.games > 1:
+            lines += source
+        if height - len(lines) > 4 and snapshot.games > 1:
             lines += draw_games(snapshot, {}, (width, height - len(lines)), style)
-        return [fitted(line, width) for line in [*lines, *[[]] * height][:height]]
+        return _filled_out(lines, width, height)
+
+
+def _filled_out(lines: Lines, width: int, height: int) -> Lines:
+    blank: Lines = [[]] * (height - len(lines))
+    return [fitted(line, width) for line in lines[:height] + blank]

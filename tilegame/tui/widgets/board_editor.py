@@ -6,20 +6,18 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
+from textual.geometry import clamp
 from textual.message import Message
 
 from tilegame.engine.bitboard import CELL_COUNT, SIZE, contains
 from tilegame.tui.context import Context
-from tilegame.tui.keymap import bind
+from tilegame.tui.keymap import CURSOR_KEYS, bind
 from tilegame.tui.widgets.board import Board, is_on_board
 
 
 class BoardEditor(Board, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("left", action="move(0, -1)"),
-        bind("right", action="move(0, 1)"),
-        bind("up", action="move(-1, 0)"),
-        bind("down", action="move(1, 0)"),
+        *CURSOR_KEYS,
         bind("choose", "fill"),
     ]
 
@@ -99,15 +97,13 @@ class BoardEditor(Board, can_focus=True):
         if self._painting is None:
             return
         row, col = divmod(self._cell, SIZE)
-        last_row, last_col = (
-            max(0, min(n, SIZE - 1)) for n in self.cell_under(event.screen_offset)
-        )
-        steps = max(1, abs(last_row - row), abs(last_col - col))
+        last_row, last_col = self.cell_under(event.screen_offset)
+        down = clamp(last_row, 0, SIZE - 1) - row
+        across = clamp(last_col, 0, SIZE - 1) - col
+        steps = max(1, abs(down), abs(across))
         line = []
         for step in range(steps + 1):
             share = step / steps
-            line.append(
-                round(row + share * (last_row - row)) * SIZE + round(col + share * (last_col - col))
-            )
+            line.append(round(row + share * down) * SIZE + round(col + share * across))
         self._go_to(line[-1])
         self.post_message(self.Filled(line, self._painting))

@@ -39,7 +39,8 @@ class Canvas(Widget):
         self._is_stale = False
         old = self._lines
         self._lines = self.paint(*self._painted_for)
-        changed = [y for y, (a, b) in enumerate(zip_longest(old, self._lines)) if a != b]
+        pairs = zip_longest(old, self._lines)
+        changed = [y for y, (before, now) in enumerate(pairs) if before != now]
         if changed:
             rows = changed[-1] - changed[0] + 1
             self.refresh(Region(0, changed[0], self._painted_for.width, rows))

@@ -102,12 +102,15 @@ class CoachPanel(Canvas):
         if not advice.moves:
             return
         self._reason = self._coach().explain(self._position, advice.moves)
-        if self._hints_asked > 1 and len(advice.moves) + self._steps_played > 1:
-            self.post_message(
-                self.Hinted(advice.moves[0], NO_CELLS, advice.moves, self._steps_played)
-            )
+        if self._shows_whole_hand:
+            hint = self.Hinted(advice.moves[0], NO_CELLS, advice.moves, self._steps_played)
         else:
-            self.post_message(self.Hinted(advice.moves[0], self._reason.cells, (), 0))
+            hint = self.Hinted(advice.moves[0], self._reason.cells, (), 0)
+        self.post_message(hint)
+
+    @property
+    def _shows_whole_hand(self) -> bool:
+        return self._hints_asked > 1 and self._steps_played + len(self.plan) > 1
 
     def paint(self, width: int, height: int) -> Lines:
         if not self._hints_asked:
@@ -116,16 +119,15 @@ class CoachPanel(Canvas):
             thinking = Paragraph(f"The coach is thinking… {FIRST_TIME}", "muted")
             return draw_paragraphs([thinking], width, self.look)
 
-        moves = self._advice.moves
-        is_whole_hand = self._hints_asked > 1 and len(moves) + self._steps_played > 1
-        paragraphs = (
-            self._whole_hand(self._reason) if is_whole_hand else self._first_move(self._reason)
-        )
+        if self._shows_whole_hand:
+            paragraphs = self._whole_hand(self._reason)
+        else:
+            paragraphs = self._first_move(self._reason)
         if not self._advice.complete:
             paragraphs.append(Paragraph("This hand cannot be placed in full.", "bad", bold=True))
         lines = draw_paragraphs([*paragraphs, *self._said], width, self.look)
-        pictures = draw_thumbnails(self._position, moves, self.look, self._steps_played)
-        if is_whole_hand and len(pictures) + len(lines) <= height:
+        pictures = draw_thumbnails(self._position, self.plan, self.look, self._steps_played)
+        if self._shows_whole_hand and len(pictures) + len(lines) <= height:
             return [*pictures, *lines]
         return lines
 

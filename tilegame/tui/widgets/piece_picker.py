@@ -12,7 +12,7 @@ from tilegame.engine.pieces import PIECES, Piece
 from tilegame.render.hand import draw_piece
 from tilegame.render.lines import Lines, side_by_side, styled
 from tilegame.tui.context import Context
-from tilegame.tui.keymap import bind
+from tilegame.tui.keymap import CURSOR_KEYS, bind
 from tilegame.tui.widgets.canvas import Canvas
 
 _SHELF_WIDTH = 36
@@ -54,10 +54,7 @@ def _height(scale: int) -> int:
 
 class PiecePicker(Canvas, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("left", action="move(0, -1)"),
-        bind("right", action="move(0, 1)"),
-        bind("up", action="move(-1, 0)"),
-        bind("down", action="move(1, 0)"),
+        *CURSOR_KEYS,
         bind("choose", "add or step"),
     ]
 

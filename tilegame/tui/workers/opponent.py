@@ -13,6 +13,7 @@ from tilegame.engine.game import Step
 from tilegame.engine.position import Move, Position
 from tilegame.errors import TilegameError
 from tilegame.modes.versus import Versus
+from tilegame.tui.context import Context
 from tilegame.tui.workers.latest import LatestOnlyWorker
 
 PLAYER = 1
@@ -22,12 +23,14 @@ class AgentOpponent:
     def __init__(
         self,
         screen: MessagePump,
+        context: Context,
         session: Versus,
         on_choice: Callable[[Move], None],
         on_error: Callable[[TilegameError], None],
     ) -> None:
         """`on_choice` should show the move, and see that it is played."""
         self._screen = screen
+        self._context = context
         self._session = session
         self._on_choice = on_choice
         self._worker = LatestOnlyWorker(screen, on_error)
@@ -74,8 +77,8 @@ class AgentOpponent:
         return self._catch_up().choose(position)
 
     def wait(self, seconds: float, then: Callable[[], object]) -> None:
-        """A pause that `stop` calls off."""
-        if seconds:
+        """A pause that `stop` calls off. With animations off, there is none."""
+        if self._context.settings.animations:
             self._timer = self._screen.set_timer(seconds, then)
         else:
             then()
