@@ -1,4 +1,8 @@
-"""A beam search over every order of the hand, which widens as the outlook gets worse."""
+"""A beam search over every order of the hand, which widens as the outlook gets worse.
+
+Only `_extend` is a kernel. From Python, the loops round it run as they are, since compiling those
+too would double the wait for a first hint.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -8,7 +12,7 @@ from numpy.typing import NDArray
 
 from ai.core.plan import NO_PLAN, then
 from ai.planner.exhaustive import max_score_plan
-from ai.planner.ntuple import NTupleNetwork, value
+from ai.planner.ntuple import NTupleNetwork, look_up, value
 from tilegame.engine.bitboard import (
     CELL_COUNT,
     HALF,
@@ -158,7 +162,7 @@ def _make_room(beam: Nodes, size: int, rank: int) -> None:
         beam[moved] = beam[moved - 1]
 
 
-@jitable
+@kernel
 def _extend(search: Search, depth: int, parents: int, width: int, prune_above: int) -> int:
     """Fill the next beam with the best one-move extensions of this one. Returns how many."""
     size = 0
@@ -210,17 +214,17 @@ def finish_hand(
     """Run one stage, keeping its best few plans. Returns which beam holds them, and how many."""
     root = search.beams[0, 0]
     stage = search.stages[attempt]
-    root.top, root.bottom = board
-    root.hand = hand
+    root["top"], root["bottom"] = board
+    root["hand"] = hand
     pieces = pieces_left(hand)
     size = 1
     for depth in range(pieces):
-        width = stage.width if depth < pieces - 1 else keep
-        size = _extend(search, depth, size, width, stage.prune_above)
+        width = stage["width"] if depth < pieces - 1 else keep
+        size = _extend(search, depth, size, width, stage["prune_above"])
     return pieces, size
 
 
-@kernel
+@jitable
 def search_hand(board: Bitboard, hand: int, search: Search) -> int:
     """The plan of least cost. It places the whole hand whenever that can be done."""
     best_plan = NO_PLAN
@@ -230,10 +234,10 @@ def search_hand(board: Bitboard, hand: int, search: Search) -> int:
         if not plans:
             continue
         end = search.beams[depth, 0]
-        if end.cost < best_cost:
-            best_plan = end.plan
-            best_cost = end.cost
-        log_risk = value(search.network.risk, (end.top, end.bottom))
-        if log_risk < search.stages[attempt].enough:
+        if end["cost"] < best_cost:
+            best_plan = int(end["plan"])
+            best_cost = end["cost"]
+        log_risk = look_up(search.network.risk, (end["top"], end["bottom"]))
+        if log_risk < search.stages[attempt]["enough"]:
             break
     return best_plan if best_plan else max_score_plan(board, hand)
