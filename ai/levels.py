@@ -62,7 +62,7 @@ LEVELS = {
 }
 
 RATINGS = {
-    "match": dict(zip(LEVELS, (800, 1060, 1354, 1614, 1873, 2107, 2336, 2567), strict=True)),
+    "match": dict(zip(LEVELS, (800, 1057, 1380, 1604, 1884, 2124, 2342, 2575), strict=True)),
     "duel": dict(zip(LEVELS, (800, 1047, 1233, 1422, 1636, 1795, 2035, 2208), strict=True)),
 }
 """These and the next are what `benchmarks/ratings.py` measures."""
@@ -76,7 +76,7 @@ OTHER_RATINGS = {
         "tidiness": 1148,
         "heuristic": 1267,
         "n-tuple": 1374,
-        "planner": 2567,
+        "planner": 2575,
     },
     "duel": {
         "afterstate": 1751,
