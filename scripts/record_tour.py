@@ -97,13 +97,15 @@ def _duel(tour: Tour) -> None:
     tour.start("duel --vs level4 --seed 5", "your move")
     for move in range(12):
         tour.wait_for("your move")
-        tour.press("f", film=400 * (move > 6))
+        is_filmed = move > 6
+        tour.press("f", film=400 if is_filmed else 0)
         if move == 11:
             tour.photograph("duel")
         tour.press("Enter")
-        for _ in range(3 * (move > 6)):
-            tour.film(400)
-            time.sleep(0.3)
+        if is_filmed:
+            for _ in range(3):
+                tour.film(400)
+                time.sleep(0.3)
 
 
 def _watching(tour: Tour) -> None:

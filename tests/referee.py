@@ -81,7 +81,9 @@ def can_place_all(grid, hand):
 
 def replay(record):
     """The score, the rows, and whether the game is over."""
-    grid, score, hand = empty_grid(), 0, []
+    grid = empty_grid()
+    score = 0
+    hand = []
     for entry in record["rounds"]:
         assert not hand
         hand = list(entry["hand"])
@@ -93,9 +95,11 @@ def replay(record):
 
 def duel(hands, choose, grid=None):
     """Yields (round, player, move) as `choose` picks them, and then the two scores and the rows."""
-    grid, scores = grid or empty_grid(), [0, 0]
+    grid = grid or empty_grid()
+    scores = [0, 0]
     for number, dealt in enumerate(hands, 1):
-        held, player = [list(dealt), list(dealt)], (number - 1) % 2
+        held = [list(dealt), list(dealt)]
+        player = (number - 1) % 2
         while any(legal_moves(grid, hand) for hand in held):
             if legal := legal_moves(grid, held[player]):
                 slot, row, col = move = choose(legal)

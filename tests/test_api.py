@@ -52,7 +52,8 @@ def test_errors_are_plain(call, cause):
 
 
 def test_afterstates_are_the_referees():
-    positions, expected = [step.before for step in played("greedy", 1).steps()][::9], []
+    positions = [step.before for step in played("greedy", 1).steps()][::9]
+    expected = []
     for origin, start in enumerate(positions):
         names = [piece and piece.name for piece in start.pieces]
         for slot, row, col in referee.legal_moves(referee.grid_of(start.rows), names):

@@ -79,15 +79,14 @@ def test_a_migration_that_fails_changes_nothing(monkeypatch):
 
 
 def test_saved_games_in_a_folder_that_cannot_be_written(home, monkeypatch):
-    before, open_file = (home / "games.db").read_bytes(), database._open
+    before = (home / "games.db").read_bytes()
+    connect = sqlite3.connect
 
-    def read_only(address, timeout, uri=False):  # permissions would not bind root
-        return open_file(
-            *(f"file:{address}?mode=ro", timeout, True)
-            if address.endswith(".db")
-            else (address, timeout, uri)
-        )
+    def read_only(address, **options):  # permissions would not bind root
+        if address.endswith(".db"):
+            return connect(f"file:{address}?mode=ro", **options | {"uri": True})
+        return connect(address, **options)
 
-    monkeypatch.setattr(database, "_open", read_only)
+    monkeypatch.setattr(sqlite3, "connect", read_only)
     test_saved_games()
     assert (home / "games.db").read_bytes() == before

@@ -69,7 +69,8 @@ def test_an_unfinished_run(cli, method, short_final_test):
 )
 def test_a_file_that_is_empty_cut_newer_or_missing_is_named(cli, home, name, command):
     path = home / name
-    whole, command = path.read_bytes(), [word.format(path) for word in command]
+    whole = path.read_bytes()
+    command = [word.format(path) for word in command]
     newer = re.sub(rb'(format\\?": )[12]', rb"\g<1>9", whole, count=1)
     for content, cause in ((b"", "empty"), (whole[:60], "cut short"), (newer, "newer release")):
         path.write_bytes(content)

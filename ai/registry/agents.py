@@ -225,19 +225,24 @@ def look_up(typed: str | os.PathLike[str]) -> Named:
 def build_agent(typed: str | os.PathLike[str], options: AgentOptions | None = None) -> Agent:
     name, run = look_up(typed)
     options = options or AgentOptions()
-    if name not in AGENTS:
-        model = None if options.model is None else os.fspath(options.model)
-        if options.move_time:
-            return in_own_process(name, model, options.move_time)
-        return load_custom_agent(name, model)
-    if options.model is not None and (run or not AGENTS[name].has_model):
+    takes_no_model = run or (name in AGENTS and not AGENTS[name].has_model)
+    if options.model is not None and takes_no_model:
         raise OptionError(f"{typed} takes no `model`")
     if run is None:
-        return AGENTS[name].build(options)
-    agent = AGENTS[name].build(replace(options, model=run.path))
+        return _build(name, options)
+    agent = _build(name, replace(options, model=run.path))
     agent.name = run_label(run.path, [])
     agent.source = f"your {name} run"
     return agent
+
+
+def _build(name: str, options: AgentOptions) -> Agent:
+    if name in AGENTS:
+        return AGENTS[name].build(options)
+    model = None if options.model is None else os.fspath(options.model)
+    if options.move_time:
+        return in_own_process(name, model, options.move_time)
+    return load_custom_agent(name, model)
 
 
 def share_models(

@@ -33,7 +33,7 @@ class Method(NamedTuple):
     learner: "str | type[Learner]"
     """Ours are named as `module:Class`, so that listing them loads neither torch nor Numba."""
     player: str | None
-    """The agent that plays its models."""
+    """The agent that plays its models: one of AGENTS, or the learner itself as `module:Class`."""
     mode: str = "solo"
     measure: str = "Points a game"
     """What its validation score is."""

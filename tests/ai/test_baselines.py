@@ -34,10 +34,8 @@ def worth(agent, rows, name, row, col):
 def test_an_agent_plays_the_first_best_move_by_its_rule(agent):
     rng, player = random.Random(3), build_agent(agent)
     for _ in range(25):
-        rows, names = (
-            random_rows(rng, rng.choice([0.3, 0.8])),
-            [*rng.choices(referee.NAMES, k=2), "dot"],
-        )
+        rows = random_rows(rng, rng.choice([0.3, 0.8]))
+        names = [*rng.choices(referee.NAMES, k=2), "dot"]
         legal = referee.legal_moves(referee.grid_of(rows), names)
         best = max(legal, key=lambda move: worth(agent, rows, names[move[0]], *move[1:]))
         assert player.choose(position(rows, *names)) == best

@@ -187,11 +187,11 @@ def test_a_board_is_pasted_by_a_terminal_that_does_not_mark_pastes():
 
 
 def test_a_crash_while_reading_input_exits_non_zero():
-    fault = "import tilegame.tui.terminal as t; t._is_board = lambda text: text == '!' and 1 / 0"
+    fault = "import tilegame.tui.terminal as t; t.read_rows = lambda text: 1 / 0"
     program = sys.executable, "-c", f"{fault}; from tilegame.cli import main; main()"
     with in_terminal(program=program) as terminal:
         terminal.wait_for("Round 1")
-        terminal.send("!")
+        terminal.send("!" * 100)  # as long as a board
         terminal.wait_for("ZeroDivisionError")
         terminal.settle(0.2)
         assert terminal.process.wait(30) == 1

@@ -11,10 +11,8 @@ from tilegame.modes.daily import Daily, today
 def test_solve_gives_moves_that_the_referee_accepts(cli, monkeypatch):
     rows = random_rows(random.Random(2), 0.2)
     Path("board.txt").write_text("\n".join(rows))
-    answer, grid = (
-        cli("solve", "board.txt", "H3", "dot", "v2", "--json").json,
-        referee.grid_of(rows),
-    )
+    answer = cli("solve", "board.txt", "H3", "dot", "v2", "--json").json
+    grid = referee.grid_of(rows)
     assert answer["complete"] and sorted(move[0] for move in answer["moves"]) == ["dot", "h3", "v2"]
     assert sum(referee.place(grid, *move) for move in answer["moves"]) == answer["points"]
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\r\n".join(rows).encode())))

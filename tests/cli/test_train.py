@@ -18,7 +18,7 @@ from ai.evaluation.config import EvalConfig
 from ai.registry.methods import METHODS
 from ai.training import loop
 from ai.training.run_folder import RunFolder
-from tests.helpers import run_process
+from tests.helpers import played, run_process
 from tilegame.cli.console import quoted
 from tilegame.cli.reports.dashboard import Dashboard
 
@@ -27,14 +27,14 @@ SMALL = "--batch", 32, "--games", 16, "--buffer", 128
 
 
 def at_step(monkeypatch, when, do):
-    step = loop.Run._step
+    step_learner = loop.step_learner
 
-    def hooked(self):
-        if self.progress.steps == when:
-            do(self.learner)
-        step(self)
+    def hooked(learner, step, progress):
+        if step == when:
+            do(learner)
+        return step_learner(learner, step, progress)
 
-    monkeypatch.setattr(loop.Run, "_step", hooked)
+    monkeypatch.setattr(loop, "step_learner", hooked)
 
 
 def model_bytes(folder):
@@ -206,9 +206,9 @@ def test_each_row_of_the_study_changes_one_thing_and_that_changes_the_network():
     assert all(len(variant.changes) <= 1 for variant in study.VARIANTS.values())
     learners = [v for v in study.VARIANTS.values() if v.method in ("dqv", "textbook")]
     agents = (study.trained_agent(variant, 12, 1)[0] for variant in learners)
-    assert len({agent._model.arrays["layers.0.weight"].tobytes() for agent in agents}) == len(
-        learners
-    )
+    start = played("random", 1, 4).position
+    values = {tuple(agent.q_values(start).values()) for agent in agents}
+    assert len(values) == len(learners)
 
 
 def test_the_study_reruns_the_rows_asked_for(cli):

@@ -22,7 +22,8 @@ def duel_of(rows, *hands):
 @given(st.integers(0, 2**32), st.sampled_from([0, 0.5, 0.75, 0.9]))
 def test_the_rules_are_the_referees(seed, fill):
     rng = random.Random(seed)
-    rows, hands = random_rows(rng, fill), [rng.choices(referee.NAMES, k=3) for _ in range(5)]
+    rows = random_rows(rng, fill)
+    hands = [rng.choices(referee.NAMES, k=3) for _ in range(5)]
     *turns, (scores, end) = referee.duel(hands, rng.choice, referee.grid_of(rows))
     duel = duel_of(rows, *hands)
     for number, player, move in turns:

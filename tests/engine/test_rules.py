@@ -48,7 +48,9 @@ def test_a_move_is_refused_exactly_when_the_referee_refuses_it(seed, names, slot
 
 @pytest.mark.parametrize("seed", range(10))
 def test_whole_games_agree_with_the_referee(seed):
-    game, grid, score = Game(Dealer("uniform", seed)), referee.empty_grid(), 0
+    game = Game(Dealer("uniform", seed))
+    grid = referee.empty_grid()
+    score = 0
     rng = random.Random(seed)
     while legal := referee.legal_moves(
         grid, [piece and piece.name for piece in game.position.pieces]
@@ -98,7 +100,8 @@ def test_a_corners_empty_cell_may_be_filled(name):
 
 
 def test_undo_gives_the_same_hands_again():
-    game, seen = Game(Dealer("classic", 4)), []
+    game = Game(Dealer("classic", 4))
+    seen = []
     while not game.position.over:
         seen.append(game.position)
         game.play(game.position.legal_moves()[0])

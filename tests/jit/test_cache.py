@@ -22,7 +22,8 @@ def test_an_edited_rule_is_compiled_again(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     for package in ("tilegame", "ai"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    before, rules = points(), tmp_path / "tilegame" / "engine" / "rules.py"
+    before = points()
+    rules = tmp_path / "tilegame" / "engine" / "rules.py"
     rules.write_text(rules.read_text().replace("return 5 * lines", "return 50 * lines"))
     assert points() > 2 * before
     assert len(list((tmp_path / "cache").iterdir())) == 2

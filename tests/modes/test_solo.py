@@ -14,7 +14,8 @@ from tilegame.modes.timed import Timed
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_fair_hand_can_always_be_placed(seed):
-    fair, redrawn = Solo.new("classic", seed, fair=True), 0
+    fair = Solo.new("classic", seed, fair=True)
+    redrawn = 0
     for number in range(1, 30):
         now = fair.position()
         assert referee.can_place_all(referee.grid_of(now.rows), list(map(str, now.pieces)))

@@ -11,7 +11,8 @@ from tilegame.render.style import DARK
 
 
 def test_a_plan_shows_whole_pieces_when_one_lands_on_cleared_cells():
-    start, plan = position(["########.."], "h2", "corner2-nw"), [Move(0, 0, 8), Move(1, 0, 7)]
+    start = position(["########.."], "h2", "corner2-nw")
+    plan = [Move(0, 0, 8), Move(1, 0, 7)]
     marks = "".join(tile.mark for tile in BoardPicture(start, DARK).plan(plan).tiles)
     assert [marks.count(mark) for mark in "ab◆"] == [2, 0, 8]
     strip = "".join(

@@ -123,7 +123,8 @@ def test_a_copy_of_the_file_has_every_move_even_while_it_is_open(games, tmp_path
 
 
 def test_it_uses_nothing_that_a_network_share_refuses(games, monkeypatch):
-    opened, connect = [], sqlite3.connect
+    opened = []
+    connect = sqlite3.connect
     monkeypatch.setattr(
         database.sqlite3, "connect", lambda *a, **k: opened.append(k) or connect(*a, **k)
     )

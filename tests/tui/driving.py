@@ -13,7 +13,8 @@ from tilegame.tui.app import TilegameApp
 
 class Player:
     def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+        self.pilot = pilot
+        self.app = pilot.app
 
     @property
     def screen(self):

@@ -419,7 +419,8 @@ async def test_a_game_whose_save_failed_is_saved_with_the_next_one(home):
 
 
 async def test_a_locked_database_never_holds_up_a_move(home, monkeypatch):
-    threads, save_row = set(), SavedGames.save_row
+    threads = set()
+    save_row = SavedGames.save_row
     monkeypatch.setattr(
         SavedGames, "save_row", lambda *a: threads.add(threading.current_thread()) or save_row(*a)
     )

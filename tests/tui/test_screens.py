@@ -392,7 +392,8 @@ async def test_random_keys_clicks_and_resizes_never_crash(name, plain, monkeypat
         assert player.text.isascii() == plain
         monkeypatch.setattr(player.app, "exit", lambda: None)  # the menu has a Quit
         for _ in range(10):
-            roll, (width, height) = rng.random(), player.app.size
+            roll = rng.random()
+            (width, height) = player.app.size
             if roll < 0.1:
                 await player.pilot.resize_terminal(*rng.choice(SIZES))
             elif roll < 0.4:

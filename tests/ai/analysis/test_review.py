@@ -92,7 +92,8 @@ def test_early_mistakes_count_too():
 
 
 def test_the_risk_that_it_states_is_what_happens():
-    coach, bands = SoloCoach("classic"), {0.02: [], 0.1: [], 0.999: []}
+    coach = SoloCoach("classic")
+    bands = {0.02: [], 0.1: [], 0.999: []}
     for step in (step for seed in range(25) for step in played("greedy", seed).steps()):
         end = step.before.after(step.move)
         if not end.hand:
@@ -105,11 +106,9 @@ def test_the_risk_that_it_states_is_what_happens():
 
 
 def test_the_measured_risk_is_that_of_the_heuristics_real_games():
-    start, lost, agent = (
-        played("random", 3, 12).position._replace(hand=0, round=1),
-        0,
-        ai.make_agent("heuristic"),
-    )
+    start = played("random", 3, 12).position._replace(hand=0, round=1)
+    lost = 0
+    agent = ai.make_agent("heuristic")
     for seed in range(600):
         game = Game(Dealer("classic", seed, last_round=5), (), start)
         while not game.over:
@@ -150,7 +149,8 @@ def solutions(grid, names, clears=0):
     """For each way to place the hand, how many of its moves before the last cleared a line."""
     for slot, row, col in referee.legal_moves(grid, names):
         if names[slot] not in names[:slot]:
-            after, rest = [line[:] for line in grid], names[:slot] + names[slot + 1 :]
+            after = [line[:] for line in grid]
+            rest = names[:slot] + names[slot + 1 :]
             cleared = referee.place(after, names[slot], row, col) > 9
             yield from solutions(after, rest, clears + cleared) if rest else [clears]
 

@@ -106,7 +106,8 @@ def is_true_fault(reason, own, best, rest):
             return not referee.can_place_all(own[0].after, rest) and len(best) == len(rest) + 1
         case "hole":
             row, col = re.search(r"([A-J])(\d+)", reason.text).groups()
-            row, col = ROWS.index(row), int(col) - 1
+            row = ROWS.index(row)
+            col = int(col) - 1
             around = {(row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1)}
             around = {cell for cell in around if min(cell) >= 0 and max(cell) < 10}
             is_hole = around <= filled(own[0].after) and not own[0].after[row][col]

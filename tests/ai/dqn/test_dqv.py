@@ -49,7 +49,8 @@ def test_all_pieces_and_the_empty_slot_encode_differently():
 @pytest.mark.parametrize("changes", [{}, PLAIN, {"hidden": (40, 200, 7), "activation": "relu"}])
 def test_the_agent_computes_what_torch_does(positions, changes):
     made = dqv(**changes)
-    agent, view = DqnAgent(made.model()), made.view
+    agent = DqnAgent(made.model())
+    view = made.view
     for real in positions:
         seen = Position(*canonicalise(view, real.board, real.hand)[:2])
         cells, pieces, legal = map(torch.from_numpy, encode(packed(seen), view))
@@ -60,7 +61,8 @@ def test_the_agent_computes_what_torch_does(positions, changes):
 
 
 def test_turned_and_reordered_positions_look_alike(positions):
-    view, alike = Canonicalisation(turn_board=True, sort_hand=True), 0
+    view = Canonicalisation(turn_board=True, sort_hand=True)
+    alike = 0
     for real in positions:
         looks = set()
         for turn in range(8):
@@ -71,10 +73,12 @@ def test_turned_and_reordered_positions_look_alike(positions):
 
 
 def test_the_critic_starts_from_nothing_and_gives_every_legal_moves_target(positions):
-    learner, start = dqv(**PLAIN, size_credit=2), positions[20]
+    learner = dqv(**PLAIN, size_credit=2)
+    start = positions[20]
     assert not learner.critic.table.any()
     learner.critic.learn(2_000, 0, seed=1)
-    expected, table = np.zeros(300), learner.critic.table
+    expected = np.zeros(300)
+    table = learner.critic.table
     for move in start.legal_moves():
         drop = look_up(table, start.board) - look_up(table, start.after(move).board)
         expected[move.action] = 0.3 * (drop + 2 * start.piece(move.slot).size)
@@ -83,7 +87,8 @@ def test_the_critic_starts_from_nothing_and_gives_every_legal_moves_target(posit
 
 
 def test_exploration_tries_every_legal_move_and_no_other(positions):
-    learner, start = dqv(**PLAIN), positions[-4]
+    learner = dqv(**PLAIN)
+    start = positions[-4]
     learner.games.positions = packed(*[start] * 2_000)
     tried = learner.epsilon_greedy(1.0, np.random.default_rng(1))
     assert set(tried) == {move.action for move in start.legal_moves()}

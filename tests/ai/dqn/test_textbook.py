@@ -40,7 +40,8 @@ def test_n_step_returns_stop_at_the_end_of_a_game():
 
 
 def test_its_model_plays_as_its_network_does():
-    made, start = textbook(hidden=(30,)), played("greedy", 1, 10).position
+    made = textbook(hidden=(30,))
+    start = played("greedy", 1, 10).position
     q = made.network(torch.from_numpy(ai.observation(start)))
     for move, value in DqnAgent(made.model()).q_values(start).items():
         assert value == pytest.approx(q[move.action].item(), abs=1e-5)

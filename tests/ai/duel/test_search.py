@@ -10,7 +10,9 @@ from tests.helpers import duelled, hand, position, random_rows
 
 
 def test_its_last_round_is_what_brute_force_finds():
-    rng, agent, differs = random.Random(5), ai.make_agent("level8", mode="duel", rounds=1), 0
+    rng = random.Random(5)
+    agent = ai.make_agent("level8", mode="duel", rounds=1)
+    differs = 0
     small = [name for name in referee.NAMES if 1 < len(referee.SHAPES[name]) < 5]
     for _ in range(60):
         rows, own, other = random_rows(rng, 0.78), rng.choices(small, k=2), rng.choices(small, k=2)

@@ -24,7 +24,8 @@ def test_it_plays_the_engines_duel(reward):
         if is_over:
             env.step(None)
             continue
-        position, legal = game.position, np.flatnonzero(seen["action_mask"])
+        position = game.position
+        legal = np.flatnonzero(seen["action_mask"])
         assert agent == f"player_{game.current_player}"
         assert legal.tolist() == [move.action for move in position.legal_moves()]
         ends = (

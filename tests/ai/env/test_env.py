@@ -58,7 +58,8 @@ def plain(value):
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("limit", [None, 7])
 def test_the_vector_env_does_what_gymnasiums_own_does(mode, limit):
-    options, rng = {"deal": "uniform", "max_episode_steps": limit}, np.random.default_rng(0)
+    options = {"deal": "uniform", "max_episode_steps": limit}
+    rng = np.random.default_rng(0)
     ours = gymnasium.make_vec(ENV, 3, autoreset_mode=mode, **options)
     theirs = SyncVectorEnv([lambda: gymnasium.make(ENV, **options)] * 3, autoreset_mode=mode)
 
@@ -87,7 +88,8 @@ def test_the_vector_env_does_what_gymnasiums_own_does(mode, limit):
 def test_a_copy_plays_on_as_the_original_does(twin_of, count):
     env = gymnasium.make_vec(ENV, count) if count else gymnasium.make(ENV)
     _, info = env.reset(seed=1)
-    twin, ended = twin_of(env), False
+    twin = twin_of(env)
+    ended = False
     while not np.any(ended):
         action = info["action_mask"].argmax(axis=-1)
         *_, ended, _, info = result = env.step(action)
@@ -114,7 +116,8 @@ def test_wrong_options_are_refused():
 def test_it_starts_from_a_given_position_with_the_shaped_reward_and_draws_it():
     env = gymnasium.make(ENV, reward="tidiness", render_mode="rgb_array")
     env.reset(options={"board": ["########..", *["." * 10] * 9], "hand": ["h2", "dot"]})
-    start, before = env.unwrapped.position, env.render()
+    start = env.unwrapped.position
+    before = env.render()
     assert list(map(str, start.pieces)) == ["h2", "dot", "None"]
     assert env.step(8)[1] == pytest.approx(tidiness_reward(start.board, start.piece(0).id, (0, 0)))
     assert before.dtype == np.uint8 and before.shape[2] == 3 and (before != env.render()).any()

@@ -22,7 +22,8 @@ def totals(stats):
 )
 def test_the_kernel_the_game_loop_and_the_referee_agree(name, config):
     def run(in_bulk):
-        agent, records = build_agent(name), {}
+        agent = build_agent(name)
+        records = {}
         agent.in_bulk = in_bulk
         evaluation = Evaluation(agent, config, records.__setitem__)
         evaluation.run()
@@ -82,7 +83,8 @@ def scores():
 
 @pytest.mark.parametrize("games", [3, 10, 30])
 def test_the_interval_of_a_few_games_covers_the_true_mean(games, scores):
-    truth, samples = fmean(scores), [scores[n : n + games] for n in range(0, len(scores), games)]
+    truth = fmean(scores)
+    samples = [scores[n : n + games] for n in range(0, len(scores), games)]
     intervals = [mean_interval(games, sum(s), sum(x * x for x in s)) for s in samples]
     assert 0.93 < fmean(low <= truth <= high for low, high in intervals) < 0.98
 

@@ -45,7 +45,8 @@ def plan_for(request):
 
 @pytest.fixture(scope="module")
 def tight_cases():
-    rng, cases = random.Random(11), []
+    rng = random.Random(11)
+    cases = []
     for _ in range(120):
         rows = random_rows(rng, rng.choice([0.6, 0.75, 0.85]))
         names = rng.choices(referee.NAMES, k=rng.choice([1, 2, 3, 3, 3]))
@@ -59,7 +60,8 @@ def tight_cases():
 
 def test_the_search_is_complete_or_takes_the_most_points(plan_for, tight_cases):
     for start, pieces, most in tight_cases:
-        end, moves = start, plan_for(start)
+        end = start
+        moves = plan_for(start)
         for move in moves:
             end = end.after(move)
         assert len(moves) == pieces if most is None else end.score == most
@@ -93,7 +95,9 @@ def test_danger_is_what_brute_force_finds(seed, fill, deal):
 
 
 def test_danger_and_its_shortcut_agree_with_the_search_on_open_boards():
-    game, chances, dangers = played("greedy", 3), piece_chances("classic"), []
+    game = played("greedy", 3)
+    chances = piece_chances("classic")
+    dangers = []
     for moves in range(0, 45, 3):
         start = game.position_after(moves)
         expected = sum(

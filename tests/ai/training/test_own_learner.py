@@ -14,6 +14,7 @@ from torch import nn
 
 import ai
 from ai.core.weights import load_weights
+from ai.registry.methods import METHODS
 from ai.training.run_folder import RunFolder
 from tests.helpers import ROOT, played
 from tilegame import TilegameError
@@ -198,6 +199,14 @@ def test_the_dueling_example_is_trained_played_and_compared_over_seeds(cli):
     agents = "--agent", "dqn", "--agent", DUELING, "--model", "dueling/seed-1"
     shipped, own = cli("eval", *agents, "--games", 5, "--json").json
     assert own["mean"] == dueling["means"][0] and shipped["source"] == "shipped model"
+
+
+def test_the_run_of_a_listed_method_that_plays_by_its_own_code_is_an_agent(monkeypatch):
+    name = f"{__name__}:Climber"
+    method = METHODS["dqv"]._replace(name="climb", settings=Climber.Settings, learner=name)
+    monkeypatch.setitem(METHODS, "climb", method._replace(agent="climb", player=name))
+    run = ai.train("climb", steps=2, seed=1, out="climbed")
+    assert ai.evaluate("climbed", 3).mean == ai.evaluate(ai.make_agent(Climber, run.model), 3).mean
 
 
 def test_no_file_makes_us_import_a_reward(cli, monkeypatch):
