@@ -65,11 +65,17 @@ def opponents_table(kind: str, standings: Standings) -> Table:
     return ("Opponent", "rating", "won", "tied", "lost"), rows
 
 
-def history_table(entries: Sequence[Entry]) -> Table:
+def date_width(table_width: int) -> int:
+    return len("12-31 23:59" if table_width < 100 else "2027-12-31 23:59")
+
+
+def history_table(entries: Sequence[Entry], width: int) -> Table:
+    """A narrow table leaves out the year."""
     rows: list[Sequence[str]] = []
     for entry in entries:
         figures = map(figure, (entry.score, entry.moves, entry.accuracy))
-        rows.append((str(entry.id), entry.local_time, entry.title, *figures, entry.remarks))
+        started = entry.local_time[-date_width(width) :]
+        rows.append((str(entry.id), started, entry.title, *figures, entry.remarks))
     return ("game", "started", "kind", "score", "moves", "accuracy", ""), rows
 
 

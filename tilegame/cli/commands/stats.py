@@ -70,5 +70,6 @@ def _print_stats(games: "SavedGames", last: int) -> None:
         if len(latest) > 1:
             console.print(f"Your last {len(latest)} finished games of one kind: {ranking}")
             console.print(printable([*tables.draw_trends(latest, (76, 10), style), []], style))
-    console.print(new_table(*tables.history_table(saved.history(games, last))))
+    history = tables.history_table(saved.history(games, last), console.width)
+    console.print(new_table(*history))
     print("\nReview one with `tilegame replay --game N`; export it with `--export N`.")

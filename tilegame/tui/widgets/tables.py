@@ -62,21 +62,19 @@ class HistoryTable(RowList):
 
     def _cells(self, row: Sequence[str], width: int) -> str:
         number, started, kind, score, moves, accuracy, remarks = row
-        date_width = 11 if width < 100 else 16
-        started = started[-date_width:]  # a narrow table leaves out the year
         kind_width = max(16, min(32, width - 66))
         number = number.rjust(max(4, len(str(self.count))))
-        started = started.ljust(date_width)
+        started = started.ljust(tables.date_width(width))
         kind = kind[:kind_width].ljust(kind_width)
         return f"{number}  {started}  {kind} {score:>7} {moves:>6} {accuracy:>8}  {remarks}"
 
     def _draw_headings(self, width: int) -> Line:
-        headings, _ = tables.history_table([])
+        headings, _ = tables.history_table([], width)
         return [styled(f" {self._cells(headings, width - 1)}", self.look.muted, bold=True)]
 
     def _draw_game(self, index: int, width: int) -> Line:
         entry = self.entry(index)
         if entry is None:
             return [styled("This game is damaged.", self.look.muted)]
-        _, [row] = tables.history_table([entry])
+        _, [row] = tables.history_table([entry], width)
         return [styled(self._cells(row, width))]
