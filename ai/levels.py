@@ -68,19 +68,19 @@ RATINGS = {
 """These and the next are what `benchmarks/ratings.py` measures."""
 OTHER_RATINGS = {
     "match": {
-        "afterstate": 1259,
-        "dqn": 1274,
+        "afterstate": 1256,
+        "dqn": 1271,
         "random": 176,
-        "first-fit": 736,
-        "greedy": 963,
-        "tidiness": 1148,
-        "heuristic": 1267,
-        "n-tuple": 1374,
-        "planner": 2575,
+        "first-fit": 735,
+        "greedy": 961,
+        "tidiness": 1145,
+        "heuristic": 1271,
+        "n-tuple": 1343,
+        "planner": 2575,  # it is level8
     },
     "duel": {
         "afterstate": 1751,
-        "dqn": 845,
+        "dqn": 870,
         "random": 196,
         "first-fit": 455,
         "planner": 512,

@@ -74,7 +74,7 @@ def print_table(title: str, forecasts: Iterable[Forecast]) -> None:
     for (low, high), band in zip(pairwise(BANDS), bands, strict=True):
         said = fmean(forecast.said for forecast in band)
         happened = fmean(forecast.happened for forecast in band)
-        print(f"| {low:.1%} to {high:.1%} | {len(band):,} | {said:.2%} | {happened:.2%} |")
+        print(f"| {low:.1%} to {high:.1%} | {len(band):,} | {said:.3%} | {happened:.3%} |")
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ TYPICAL = {
         "greedy": 54.1,
         "heuristic": 70.6,
         "tidiness": 74.2,
-        "dqn": 92.1,
+        "dqn": 92.7,
         "afterstate": 92.8,
         "planner": 97.0,
     },

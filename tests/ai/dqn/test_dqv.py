@@ -38,7 +38,7 @@ def positions():
 def test_the_shipped_network_has_the_stated_shape_and_strength():
     layers = layers_of(load_model(shipped_model("dqn")))
     assert [weights.shape for weights, _ in layers] == [(128, 109), (128, 128), (300, 128)]
-    assert ai.evaluate("dqn", 100, seed=3).mean > 25_000
+    assert ai.evaluate("dqn", 100, seed=3).mean > 40_000
 
 
 def test_all_pieces_and_the_empty_slot_encode_differently():
