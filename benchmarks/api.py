@@ -73,6 +73,11 @@ def figures() -> Iterator[Figure]:
         "eval --agent bandit", f"{bandit:,.0f} moves/s", f"{bulk / bandit:.1f} × slower than dqn"
     )
 
+    solo = ai.evaluate("afterstate", 30, deal="uniform", threads=1)
+    yield Figure("eval --agent afterstate", f"{solo.moves / solo.seconds:,.0f} moves/s")
+    duels, _ = ai.compare(["afterstate", "level5"], 500, mode="duel", threads=1)
+    yield Figure("the same in duels", f"{duels.moves / duels.seconds:,.0f} moves/s")
+
     times = _duel_move_times(20)
     yield Figure(
         "level8 in a duel", f"{1000 * fmean(times):.0f} ms a move", f"at worst {max(times):.2f} s"

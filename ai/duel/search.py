@@ -171,7 +171,7 @@ def _alpha_beta(
             if move.action != PASS:
                 hand = empty_slot(hand, move.action // CELL_COUNT)
                 depth -= 1
-            if depth and (_can_move(board, node.other_hand) or _can_move(board, hand)):
+            if depth and (can_move(board, node.other_hand) or can_move(board, hand)):
                 ply += 1
                 child = search.plies[ply]
                 _set_position(child, board, node.other_hand, hand, depth)
@@ -223,11 +223,6 @@ def _note_reply(search: Search, ply: int, reply: float) -> None:
             slot, cell = divmod(move.action, CELL_COUNT)
             node.killer = piece_in(node.hand, slot) * CELL_COUNT + cell
             search.history[ply, node.killer] += 1
-
-
-@jitable
-def _can_move(board: Bitboard, hand: int) -> bool:
-    return hand != 0 and can_move(board, hand)
 
 
 @jitable

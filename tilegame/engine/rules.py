@@ -96,8 +96,9 @@ def fits(board: Bitboard, piece: int) -> Bitboard:
 
 @jitable
 def can_move(board: Bitboard, hand: int) -> bool:
-    for slot in range(SLOTS):  # noqa: SIM110 - Numba cannot compile a generator here
-        if any_cell(fits(board, piece_in(hand, slot))):
+    for slot in range(SLOTS):
+        piece = piece_in(hand, slot)
+        if piece and any_cell(fits(board, piece)):
             return True
     return False
 
