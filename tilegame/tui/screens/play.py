@@ -108,11 +108,19 @@ class PlayScreen(GameScreen):
         if not self.session.may_move(player):  # the clock may have run out meanwhile
             return
         step = self.session.play(move, player)
+        was_assisted = self.session.assisted
         self.context.autosave.save(self.session)
         self.show_move(step, player)
         self.show_title()
+        if not was_assisted:  # saving may find that the hands are known
+            self.look_up(lambda _: self.session.assisted, self._show_if_assisted)
         if self.session.outcome:
             self._show_result()
+
+    def _show_if_assisted(self, is_assisted: bool) -> None:
+        if is_assisted:
+            self.show_title()
+            self.became_assisted()
 
     def end_without_a_move(self) -> None:
         self.context.autosave.save(self.session)
@@ -185,7 +193,7 @@ class PlayScreen(GameScreen):
             go_on()
 
     def became_assisted(self) -> None:
-        """Called at the first help, from when the game is ranked with the assisted ones."""
+        """Called when the game comes to be ranked with the assisted ones."""
 
     def action_hint(self) -> None:
         if self.area.may_place:
