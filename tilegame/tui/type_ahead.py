@@ -32,8 +32,9 @@ class TypeAhead:
                 await self._until_at_rest()
             self._app.call_later(self._dispatch, event)
             await _until_caught_up(self._app)
-            await self._until_at_rest()  # the event has bubbled up, and its action has run
-            await self._until_at_rest()  # so have the messages that the action posted
+            for node in self._route():  # until the event has bubbled up, and its action has run
+                await _until_caught_up(node)
+            await self._until_at_rest()
             self._waiting.task_done()
 
     async def until_done(self) -> None:
