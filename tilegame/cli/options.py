@@ -10,6 +10,7 @@ from ai.bandit.policies import POLICY_NAMES
 from ai.levels import LEVELS
 from ai.registry.agents import AGENTS, DEFAULT_ARMS, AgentOptions, built_in_name, share_models
 from tilegame.errors import OptionError
+from tilegame.modes.session import given
 
 AGENT_LIST = f"{', '.join(name for name in AGENTS if name not in LEVELS)}, level1 to level8"
 
@@ -48,8 +49,7 @@ class BanditOptions:
 
 def options_given(group: Any) -> dict[str, Any]:
     """Of a dataclass of options, which is None if none of them is given."""
-    values = asdict(group) if group else {}
-    return {name: value for name, value in values.items() if value is not None}
+    return given(**asdict(group)) if group else {}
 
 
 def listed(text: str) -> list[str]:
@@ -69,8 +69,8 @@ def agent_options(
         raise OptionError(f"`{next(iter(settings))}` is for `agent` bandit")
     if "arms" in settings:
         settings["arms"] = listed(settings["arms"])
-    given = share_models(typed, models or [], usual.move_time)
+    shared = share_models(typed, models or [], usual.move_time)
     return [
-        (name, replace(usual, model=given.get(place), **settings))
+        (name, replace(usual, model=shared.get(place), **settings))
         for place, name in enumerate(typed)
     ]

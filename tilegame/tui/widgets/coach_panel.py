@@ -126,9 +126,10 @@ class CoachPanel(Canvas):
         if not self._advice.complete:
             paragraphs.append(Paragraph("This hand cannot be placed in full.", "bad", bold=True))
         lines = draw_paragraphs([*paragraphs, *self._said], width, self.look)
-        pictures = draw_thumbnails(self._position, self.plan, self.look, self._steps_played)
-        if self._shows_whole_hand and len(pictures) + len(lines) <= height:
-            return [*pictures, *lines]
+        if self._shows_whole_hand:
+            pictures = draw_thumbnails(self._position, self.plan, self.look, self._steps_played)
+            if len(pictures) + len(lines) <= height:
+                return [*pictures, *lines]
         return lines
 
     def _first_move(self, reason: Reason) -> list[Paragraph]:
