@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -31,6 +32,12 @@ def pytest_ignore_collect(collection_path):
     if is_test and not HAS_TORCH and "\nimport torch\n" in collection_path.read_text("utf-8"):
         return True
     return None
+
+
+def pytest_collection_finish():
+    """With torch and Numba loaded, collecting garbage would take a quarter of a screen's test."""
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 100)
 
 
 def pytest_runtest_setup(item):

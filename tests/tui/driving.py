@@ -10,6 +10,9 @@ from tilegame.modes.solo import LAST_GAME, Solo
 from tilegame.render.board import middle_of
 from tilegame.tui.app import TilegameApp
 
+_ANSWERS_IN_A_ROW = 2
+"""An answer from the saved games may lead to another question."""
+
 
 class Player:
     def __init__(self, pilot):
@@ -55,12 +58,23 @@ class Player:
         await self.until(lambda: self.screen.size == (width, height))
 
     async def settle(self):
-        await self.pilot.pause(0.003)
-        all_handled = asyncio.create_task(self.app.type_ahead.until_done())
-        while self.app.is_running and not all_handled.done():
-            await asyncio.wait([all_handled], timeout=0.05)
-        all_handled.cancel()
-        await self.pilot.pause(0.003)
+        """Until the input is handled, the saved games have answered and the screen is laid out.
+
+        Nothing here goes by the clock. Wait for the coach, an agent or a timer with `until`.
+        """
+        await self.pilot.pause(0)
+        await self._unless_it_quits(self.app.type_ahead.until_done())
+        for _ in range(_ANSWERS_IN_A_ROW):
+            answered = self.app.context.storage.ask_later(lambda _: None)
+            await self._unless_it_quits(asyncio.wrap_future(answered))
+            await self._unless_it_quits(self.app.type_ahead.until_at_rest())
+            await self.pilot.pause(0)
+
+    async def _unless_it_quits(self, awaitable):
+        task = asyncio.ensure_future(awaitable)
+        while self.app.is_running and not task.done():
+            await asyncio.wait([task], timeout=0.05)
+        task.cancel()
 
     async def until(self, condition):
         """The long limit is for a first compilation."""

@@ -1,4 +1,5 @@
 import re
+import threading
 
 import pytest
 
@@ -13,6 +14,8 @@ from tilegame.modes.match import Match
 from tilegame.modes.registry import VERSUS_MODES
 from tilegame.modes.versus import Opponent
 from tilegame.storage import stats
+from tilegame.storage.autosave import Autosave
+from tilegame.storage.games import SavedGames
 from tilegame.storage.settings import save_settings
 
 
@@ -54,6 +57,31 @@ async def test_the_picker_starts_a_rated_match_and_shows_its_result():
         assert player.app.session.opponent == "level3" and not player.game.actions
         await player.choose("Match")
         assert "0 won, 0 tied, 1 lost" in player.text
+
+
+async def test_the_new_rating_is_shown_when_the_review_is_quicker_than_the_disk(monkeypatch):
+    save_row = SavedGames.save_row
+    saved_again = threading.Event()
+    save = Autosave.save
+
+    def save_and_tell(autosave, session):
+        save(autosave, session)
+        if session.accuracy is not None:
+            saved_again.set()
+
+    def save_row_slowly(games, row, stored):
+        if duel.outcome:
+            saved_again.wait(50)
+        return save_row(games, row, stored)
+
+    async with opened(DuelSession.request(Opponent("level1"))) as player:
+        duel = player.app.session
+        monkeypatch.setattr(Autosave, "save", save_and_tell)
+        monkeypatch.setattr(SavedGames, "save_row", save_row_slowly)
+        while not duel.outcome:
+            await player.until(lambda: player.screen.area.may_place or duel.outcome)
+            await player.press("f", "enter")
+        await player.until("Your rating: 800 →")
 
 
 async def test_a_duel_by_keys_and_by_mouse_is_taught_saved_and_finished():

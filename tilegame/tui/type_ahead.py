@@ -29,18 +29,18 @@ class TypeAhead:
         while True:
             event = await self._waiting.get()
             if not self._is_at_rest():
-                await self._until_at_rest()
+                await self.until_at_rest()
             self._app.call_later(self._dispatch, event)
             await _until_caught_up(self._app)
             for node in self._route():  # until the event has bubbled up, and its action has run
                 await _until_caught_up(node)
-            await self._until_at_rest()
+            await self.until_at_rest()
             self._waiting.task_done()
 
     async def until_done(self) -> None:
         await self._waiting.join()
 
-    async def _until_at_rest(self) -> None:
+    async def until_at_rest(self) -> None:
         for _ in range(_MOST_TURNS):
             route = self._route()
             for node in route:

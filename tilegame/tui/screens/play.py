@@ -148,7 +148,7 @@ class PlayScreen(GameScreen):
 
     def _standing(self, games: SavedGames) -> tuple[stats.Rank, stats.RatingChange | None]:
         session = self.session
-        is_saved = not self.context.storage.is_waiting(session)
+        is_saved = not self.context.storage.is_failing
         change = stats.rating_change(games, session) if session.is_rated and is_saved else None
         return stats.rank(games, session), change
 
