@@ -1,10 +1,12 @@
 import gc
 import json
 import os
+import random
 import signal
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -51,6 +53,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TILEGAME_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def same_fresh_seeds(request, monkeypatch):
+    """A game that is given no seed still gets the same hands in each run of its test."""
+    draws = random.Random(request.node.name)
+    monkeypatch.setattr("tilegame.engine.rng.secrets", SimpleNamespace(randbelow=draws.randrange))
 
 
 class Ran(NamedTuple):

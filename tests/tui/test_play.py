@@ -410,6 +410,7 @@ async def test_a_game_whose_save_failed_is_saved_with_the_next_one(home):
         await player.until(
             lambda: "You can play on" in player.notices and str(home) in player.notices
         )
+        await player.until(lambda: re.search(r"Accuracy +\d+%", player.text))  # its last save
         await player.press("n")
         player.ask(lambda _: home.unlink())
         await player.press("enter")
