@@ -43,6 +43,11 @@ class DuelState(NamedTuple):
     def scores(self) -> tuple[int, int]:
         return self.first.score, self.first.opponent_score
 
+    @property
+    def lead(self) -> int:
+        """The first player's."""
+        return self.first.score - self.first.opponent_score
+
     def seen_by(self, player: int) -> Position:
         return other_side(self.first) if player else self.first
 
@@ -157,10 +162,6 @@ class Duel:
     def round_start(self, moves: int) -> int:
         """Where a hand's plan would begin. In a duel none lasts beyond the other's next move."""
         return moves
-
-    def leads(self) -> list[int]:
-        """The first player's, after each move."""
-        return [turn.after.scores[0] - turn.after.scores[1] for turn in self.turns]
 
     def steps(self) -> Iterator[Step]:
         return (turn.step for turn in self.turns)

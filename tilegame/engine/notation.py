@@ -1,4 +1,4 @@
-"""How advice names cells, lines and moves: rows are A to J, and columns 1 to 10."""
+"""How cells, lines, moves and rounds are named. Rows are A to J, and columns 1 to 10."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -28,6 +28,13 @@ def cell_name(cell: int) -> str:
 def describe(position: Position, move: Move) -> str:
     """A move is named by the first cell that the piece covers."""
     return f"{position.piece(move.slot).plain_name} at {cell_name(lsb(position.covered_by(move)))}"
+
+
+def round_name(number: int, last_round: int | None = None) -> str:
+    if last_round is None:
+        return f"Round {number:,}"
+    name = "Last round:" if number == last_round else "Round"
+    return f"{name} {number:,} of {last_round:,}"
 
 
 def lines_in(cells: Bitboard) -> dict[str, Bitboard]:

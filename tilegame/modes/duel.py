@@ -8,6 +8,7 @@ from tilegame.engine.bitboard import Bitboard
 from tilegame.engine.deal import Dealer
 from tilegame.engine.duel import DEFAULT_ROUNDS, Duel, DuelState
 from tilegame.engine.game import EMPTY_START
+from tilegame.engine.notation import round_name
 from tilegame.engine.position import Move, Position
 from tilegame.modes.session import Offer, Outcome, Session, Settings, outcome_of
 from tilegame.modes.solo import with_more_hands
@@ -17,9 +18,7 @@ from tilegame.modes.versus import HUMAN, Opponent, Versus
 def duel_stage(state: DuelState, last_round: int | None) -> str:
     if state.player is None:
         return "Game over"
-    number = state.first.round
-    name = "Last round:" if number == last_round else "Round"
-    return f"{name} {number} of {last_round}"
+    return round_name(state.first.round, last_round)
 
 
 class DuelSession(Versus):
@@ -130,7 +129,7 @@ class DuelSession(Versus):
         return "lead"
 
     def leads(self) -> list[int]:
-        return self.game.leads()
+        return [turn.after.lead for turn in self.game.turns]
 
     def second_players_tiles(self, moves: int) -> Bitboard | None:
         return self.game.state_after(moves).seconds_tiles

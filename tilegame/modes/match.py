@@ -6,6 +6,7 @@ from typing import Self
 
 from tilegame.engine.deal import Dealer
 from tilegame.engine.game import EMPTY_START, Game, Step
+from tilegame.engine.notation import round_name
 from tilegame.engine.position import Move, Position
 from tilegame.modes.session import Offer, Outcome, Session, Settings, outcome_of
 from tilegame.modes.solo import retry_from
@@ -92,10 +93,7 @@ class Match(Versus):
             return "Done"
         if position.over:
             return "Stuck"
-        if self.rounds is None:
-            return f"Round {position.round:,}"
-        name = "Last round:" if position.round == self.rounds else "Round"
-        return f"{name} {position.round:,} of {self.rounds:,}"
+        return round_name(position.round, self.rounds)
 
     def play(self, move: Move, player: int | None = None) -> Step:
         if player is None:

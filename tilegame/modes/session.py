@@ -9,6 +9,7 @@ from tilegame.engine.bitboard import Bitboard
 from tilegame.engine.deal import Deal, Dealer
 from tilegame.engine.duel import Duel
 from tilegame.engine.game import Game, Step
+from tilegame.engine.notation import round_name
 from tilegame.engine.position import Move, Position
 from tilegame.errors import TilegameError
 
@@ -172,7 +173,7 @@ class Session:
 
     def stage(self, player: int = 0) -> str:
         """How far a player has got, for the foot of their board."""
-        return "Game over" if self.outcome else f"Round {self.position(player).round:,}"
+        return "Game over" if self.outcome else round_name(self.position(player).round)
 
     def may_move(self, player: int) -> bool:
         return self.current_player == player

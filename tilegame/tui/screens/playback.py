@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Generic
 
 from ai.evaluation.race import Spectacle
+from tilegame.engine.notation import counted
 from tilegame.errors import TilegameError
 from tilegame.tui.context import Context
 from tilegame.tui.keymap import bind, group
@@ -71,7 +72,7 @@ class PlaybackScreen(GameScreen, Generic[Shown]):
     def _show_title(self) -> None:
         playback = self.playback
         rate = SPEEDS[playback.speed]
-        state = f"{rate} moves/s" if rate else "flat out"
+        state = f"{counted(rate, 'move')}/s" if rate else "flat out"
         if playback.error:
             state = "stopped"
         elif self.shown is None:

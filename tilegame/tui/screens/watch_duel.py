@@ -74,4 +74,4 @@ class DuelWatchScreen(PlaybackScreen[DuelSnapshot]):
         self.tally.show(Paragraph(record, bold=True))
         turns = duel.turns[-_TURNS_LOGGED:]
         self.moves.show(news for turn in turns for news in news_of_turn(turn, duel.names))
-        self.chart.show_leads([turn.after.scores[0] - turn.after.scores[1] for turn in duel.turns])
+        self.chart.show_leads([turn.after.lead for turn in duel.turns])
