@@ -1,4 +1,5 @@
 import random
+import re
 from functools import partial
 
 import pytest
@@ -241,6 +242,27 @@ async def test_stats_reviews_exports_and_continues(tmp_path):
         await player.press("escape")
         await player.press("c")
         assert player.game.actions == played("random", 29, 5).actions
+
+
+async def test_the_best_scores_list_the_top_games_of_a_kind_and_review_the_best():
+    games = [Solo(played("random", seed)) for seed in range(5)]
+    helped = Solo(played("greedy", 9))
+    helped.assisted = True
+    saved(*games, helped)
+    scores = sorted((game.scores[0] for game in games), reverse=True)
+
+    def top_scores(text):
+        return [int(score.replace(",", "")) for score in re.findall(r"([\d,]+)  ▆", text)]
+
+    async with opened(StatsScreen) as player:
+        await player.press("tab", "tab")
+        assert top_scores(player.text) == scores
+        await player.press("enter")
+        assert player.screen.review.session.scores == (scores[0],)
+        await player.press("escape", "down")
+        assert top_scores(player.text) == list(helped.scores)
+        await player.click(player.find("solo  "))
+        assert top_scores(player.text) == scores
 
 
 async def test_the_solver_plans_applies_and_takes_the_next_hand():

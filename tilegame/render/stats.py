@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import cycle
@@ -35,20 +36,53 @@ def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:,.0f}"
 
 
-def bests_table(bests: Sequence[Best]) -> Table:
-    """Games of unusual lengths share a row, in which scores would mean nothing."""
+def of_usual_length(bests: Sequence[Best]) -> list[Best]:
     usual = {mode.usual_ranking for mode in VERSUS_MODES.values()}
+    return [best for best in bests if best.kind in usual or not _LENGTH.match(best.kind)]
+
+
+def bests_table(bests: Sequence[Best]) -> Table:
+    """Games of unusual lengths come last and share a row, in which scores would mean nothing."""
+    usual = of_usual_length(bests)
     rows: list[Sequence[str]] = []
-    unusual: dict[str, int] = {}
+    unusual = Counter[str]()
     for best in bests:
-        if best.kind not in usual and _LENGTH.match(best.kind):
-            name = f"{_LENGTH.sub('', best.kind)}, other lengths"
-            unusual[name] = unusual.get(name, 0) + best.games
-            continue
-        name = f"{best.kind}, assisted" if best.assisted else best.kind
-        rows.append((name, best.deal, figure(best.games), figure(best.best), figure(best.mean)))
+        if best in usual:
+            name = f"{best.kind}, assisted" if best.assisted else best.kind
+            rows.append((name, best.deal, figure(best.games), figure(best.best), figure(best.mean)))
+        else:
+            unusual[f"{_LENGTH.sub('', best.kind)}, other lengths"] += best.games
     rows += [(name, "", figure(games), "-", "-") for name, games in unusual.items()]
     return ("Best scores", "deal", "games", "best", "mean"), rows
+
+
+def draw_top_games(games: Sequence[Entry], size: Size, style: RenderStyle) -> Lines:
+    width, height = size
+    games = games[: height - 1]
+    if not games:
+        return []
+    top_score = max(1, games[0].score)
+    places: Lines = []
+    bars: Lines = []
+    notes: Lines = []
+    for place, game in enumerate(games, 1):
+        colour = style.warning if place == 1 else style.accent
+        length = max(1, round(width // 4 * game.score / top_score))
+        places.append([styled(f"{place:>3}", style.muted), styled(f"{game.score:>9,}", bold=True)])
+        bars.append([styled("▆" * length, colour)])
+        notes.append([styled(_top_game_note(game), style.muted)])
+    title = heading("Top games", width, style)
+    return [title, *side_by_side([places, bars, notes], 2)]
+
+
+def _top_game_note(game: Entry) -> str:
+    day = game.local_time.split()[0]
+    notes = [day, f"vs {game.opponent}" if game.opponent else counted(game.moves, "move")]
+    if game.status != "finished":
+        notes.append("unfinished")
+    elif game.accuracy is not None:
+        notes.append(f"accuracy {game.accuracy:.0f}%")
+    return ", ".join(notes)
 
 
 def rating_line(kind: str, rating: Rating) -> str:

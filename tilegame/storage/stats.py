@@ -187,6 +187,12 @@ def bests(games: SavedGames) -> list[Best]:
     return sorted(found, key=lambda best: (best.assisted, best.deal, -best.games, best.kind))
 
 
+def top_games(games: SavedGames, like: Best, limit: int) -> list[Entry]:
+    """Those behind a best score, the highest first."""
+    where = "AND ranking = ? AND deal = ? AND assisted = ? ORDER BY score DESC LIMIT ?"
+    return _entries(games, where, like.kind, like.deal, like.assisted, limit)
+
+
 _BEGAN_UNASSISTED = """instr(settings, '"rated": true') > 0"""
 """It looks for the text as `json.dumps` writes it, since parsing would fail on a damaged row."""
 

@@ -26,6 +26,7 @@ from tilegame.tui.keymap import EVERYWHERE, bind
 from tilegame.tui.messages import SessionRequested
 from tilegame.tui.screens import registry
 from tilegame.tui.screens.base import GameScreen
+from tilegame.tui.widgets.best_scores import BestScores
 from tilegame.tui.widgets.chart import Chart
 from tilegame.tui.widgets.note import Note, Paragraph
 from tilegame.tui.widgets.row_list import RowList
@@ -38,11 +39,13 @@ _PAGES = {
     **{kind: kind.capitalize() for kind in VERSUS_MODES},
 }
 _GAMES_A_CHART = 200
+_PAGES_OF_GAMES = "overview", "bests"
 _ON_A_GAME = "review", "continue", "export"
 _HELP = """\
 The overview's scores are of the mode that you play most. Trends show one mode at a time; the up \
-and down keys change it. In a mean, a game that you gave up counts at its score. Export writes the \
-game as a record in the folder that you started tilegame from."""
+and down keys change it. In a mean, a game that you gave up counts at its score. Among the best \
+scores, the keys for a game act on the best one. Export writes the game as a record in the folder \
+that you started tilegame from."""
 
 
 class StatsScreen(GameScreen):
@@ -78,7 +81,8 @@ class StatsScreen(GameScreen):
         self._calendar = Chart(context, id="calendar")
         self._trends_title = Note(context)
         self._trends = Chart(context)
-        self._tables = {page: TextTable(context) for page in ("bests", *VERSUS_MODES)}
+        self._bests = BestScores(context)
+        self._tables = {kind: TextTable(context) for kind in VERSUS_MODES}
         self._notes = {kind: Note(context) for kind in VERSUS_MODES}
         self._rankings: list[str] = []
         self._ranking = 0
@@ -89,7 +93,7 @@ class StatsScreen(GameScreen):
                 yield Horizontal(self._ratings, self._scores, self._calendar, id="charts")
                 yield self.history
             yield TabPane(_PAGES["trends"], self._trends_title, self._trends, id="trends")
-            yield TabPane(_PAGES["bests"], self._tables["bests"], id="bests")
+            yield TabPane(_PAGES["bests"], self._bests, id="bests")
             for kind in VERSUS_MODES:
                 yield TabPane(_PAGES[kind], self._notes[kind], self._tables[kind], id=kind)
 
@@ -142,9 +146,7 @@ class StatsScreen(GameScreen):
         if page == "trends":
             self._read_trends()
         elif page == "bests":
-            self.look_up(
-                lambda games: tables.bests_table(stats.bests(games)), self._tables[page].show_table
-            )
+            self.look_up(stats.bests, self._bests.show)
         elif page in VERSUS_MODES:
             self.look_up(partial(stats.rating, kind=page), partial(self._show_rating, page))
             self.look_up(
@@ -187,6 +189,8 @@ class StatsScreen(GameScreen):
 
     @property
     def _table(self) -> RowList:
+        if self.page == "bests":
+            return self._bests.table
         return self._tables.get(self.page, self.history)
 
     def action_move(self, rows: int) -> None:
@@ -195,6 +199,8 @@ class StatsScreen(GameScreen):
             self._read_trends()
         else:
             self._table.move(rows)
+        if self.page == "bests":
+            self._bests.show_top_games()
 
     def action_move_a_page(self, direction: int) -> None:
         self.action_move(direction * self._table.rows_in_view)
@@ -206,11 +212,14 @@ class StatsScreen(GameScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in _ON_A_GAME:
-            return self.page == "overview"
+            return self.page in _PAGES_OF_GAMES
         return super().check_action(action, parameters)
 
     def _with_chosen(self, use: Callable[[Session], object]) -> None:
-        entry = self.history.entry(self.history.current)
+        if self.page == "bests":
+            entry = self._bests.best_game
+        else:
+            entry = self.history.entry(self.history.current)
         if entry is None:
             return
         try:
@@ -219,7 +228,7 @@ class StatsScreen(GameScreen):
             self.context.notify(f"{str(error)[0].upper()}{str(error)[1:]}.")
 
     def on_row_list_chosen(self, message: RowList.Chosen) -> None:
-        if message.is_second_click and self.page == "overview":
+        if message.is_second_click and self.page in _PAGES_OF_GAMES:
             self.action_review()
 
     def action_review(self) -> None:
