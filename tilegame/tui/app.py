@@ -64,8 +64,11 @@ class TilegameApp(App[None]):
         self.set_reactive(App.theme, f"tilegame-{self.context.settings.theme}")
         self.stylesheet.set_variables(self.get_css_variables())
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         self.on_settings_changed()
+        self.call_later(self._open_first)  # until Textual has started, it throws each frame away
+
+    async def _open_first(self) -> None:
         if isinstance(self._first, GameRequest):
             await self.on_game_requested(GameRequested(self._first))
         else:

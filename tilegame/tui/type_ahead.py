@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from textual.app import App
-from textual.events import Event
+from textual.events import Callback, Event
 from textual.message_pump import MessagePump
 from textual.widget import Widget
 
@@ -65,6 +65,6 @@ class TypeAhead:
 async def _until_caught_up(node: MessagePump) -> None:
     """An empty queue is not enough: a message may be off it, and not yet handled in full."""
     reached = asyncio.Event()
-    is_open = node.call_later(reached.set)
+    is_open = node.post_message(Callback(reached.set))  # as `call_later`, but far quicker
     if is_open:
         await reached.wait()

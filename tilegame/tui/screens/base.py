@@ -6,15 +6,20 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from tilegame.storage.write_queue import Answer, Question
 from tilegame.tui.context import Context
 from tilegame.tui.dialogs.help import help_dialog
 from tilegame.tui.keymap import ACTIONS
 from tilegame.tui.messages import MenuRequested
+from tilegame.tui.widgets.key_footer import KeyFooter
 from tilegame.tui.widgets.title_bar import TitleBar
 from tilegame.tui.workers.latest import LatestOnlyWorker
+
+# The style sheet lays each screen out by these classes.
+_WIDTHS = [(0, "-narrow"), (80, "-usual"), (110, "-wide")]
+_HEIGHTS = [(0, "-short"), (34, "-tall"), (48, "-very-tall")]
 
 
 class GameScreen(Screen[None], inherit_bindings=False):
@@ -22,9 +27,8 @@ class GameScreen(Screen[None], inherit_bindings=False):
     """Its list of actions in `keymap`, among which no two share a key."""
     PALETTE_ACTIONS: ClassVar[tuple[str, ...]] = ()
     LEAST_SIZE: ClassVar[tuple[int, int]] = 60, 17
-    # The style sheet lays each screen out by these.
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (80, "-usual"), (110, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall"), (48, "-very-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
+    VERTICAL_BREAKPOINTS = _HEIGHTS
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -48,10 +52,18 @@ class GameScreen(Screen[None], inherit_bindings=False):
         """Its widgets are painted again in any case."""
 
     def compose(self) -> ComposeResult:
+        self._take_size_classes()
         yield self.title_bar
         yield from self.body()
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyFooter()
         yield self._too_small
+
+    def _take_size_classes(self) -> None:
+        """Textual sets them only once it has drawn the screen without them."""
+        width, height = self.app.size
+        across = [name for least, name in _WIDTHS if width >= least]
+        down = [name for least, name in _HEIGHTS if height >= least]
+        self.add_class(across[-1], down[-1], update=False)
 
     @property
     def is_too_small(self) -> bool:

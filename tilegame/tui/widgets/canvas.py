@@ -1,7 +1,9 @@
 """The base of the widgets that draw their own lines. Only the lines that change are sent again."""
 
+from functools import lru_cache
 from itertools import zip_longest
 
+from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region, Size
 from textual.strip import Strip
@@ -53,6 +55,11 @@ class Canvas(Widget):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        width = self._painted_for.width
-        line = fitted(self._lines[y] if y < len(self._lines) else [], width)
-        return Strip(line, width).apply_style(self._own_style)
+        line = self._lines[y] if y < len(self._lines) else []
+        return _strip(tuple(line), self._painted_for.width, self._own_style)
+
+
+@lru_cache(maxsize=256)
+def _strip(line: tuple[Segment, ...], width: int, style: Style) -> Strip:
+    """A row that a piece has passed over goes back to what it was, so rows often come again."""
+    return Strip(Segment.apply_style(fitted(list(line), width), style), width)
