@@ -193,6 +193,14 @@ async def test_home_shows_the_game_to_continue_and_each_mode_has_a_key():
             await player.press("m")
 
 
+async def test_a_key_of_the_home_screen_does_not_also_act_on_the_screen_that_it_opens():
+    async with opened(HomeScreen) as player:
+        await player.press("p")  # which, in a puzzle, lists the others
+        assert isinstance(player.screen, PuzzleScreen)
+        await player.press("escape")
+        assert isinstance(player.screen, HomeScreen)
+
+
 async def test_a_new_mode_is_on_the_home_screen_and_in_the_stats(monkeypatch):
     class Sprint(Solo):
         kind = "sprint"

@@ -143,5 +143,6 @@ class HomeScreen(GameScreen):
         if self.context.keymap.action(self.KEY_CONTEXT, event.key) is None:
             for choice in self.list.shown:
                 if choice.key == event.key:
+                    event.stop()  # or it would go on to the screen that it opens
                     choice.run()
                     return
