@@ -70,7 +70,7 @@ def planned_runs(options: TrainOptions) -> Iterator[list[RunPlan]]:
     if options.resume is None:
         plans = _new(options, out)
     elif options.seeds > 1:
-        raise OptionError("`resume` keeps the run's settings: leave out `seeds`")
+        raise OptionError("`seeds` is for new runs: with `resume`, leave it out")
     elif out is None:
         sources = RunFolder(runs.find_run(options.resume)).runs()
         plans = [_resume(options, source) for source in sources]
@@ -107,7 +107,7 @@ def open_run(plan: RunPlan) -> Run:
             saved = migration.migrate_checkpoint(saved, plan.method.name, run.checkpoint())
         except (KeyError, ValueError, IndexError) as error:
             raise TilegameError(f"{source.checkpoint} is damaged") from error
-    stored = checkpoint.unpack(saved, run.checkpoint(), source.checkpoint)
+    stored = run.unpack(saved, source.checkpoint)
     run.learner.player(stored.best_model)  # refuses if the learner's code has changed its play
     if source != plan.folder:
         earlier_steps = stored.progress.earlier_steps + stored.progress.steps
@@ -164,7 +164,9 @@ def _resume(options: TrainOptions, source: RunFolder) -> RunPlan:
     plan = _as_stored(options, source)
     given = options.given(plan.method)
     asked = _changed(plan, given)
-    _check_kept(plan.settings, asked, list(given))
+    if name := _first_changed(plan.settings, asked, list(given)):
+        way_out = "" if name in _SHAPE else ", or go on in a new folder with `out`"
+        raise OptionError(f"`resume` keeps the run's settings: leave out `{name}`{way_out}")
     return replace(plan, settings=asked)  # which differ only in holding a function itself
 
 
@@ -179,7 +181,9 @@ def _fork(options: TrainOptions, source: RunFolder, out: Path) -> RunPlan:
     if "epsilon_start" in (stored := plan.settings.as_dict()):
         usual["epsilon_start"] = stored["epsilon_end"]  # it has explored already
     asked = _changed(plan, usual | options.given(plan.method))
-    _check_kept(plan.settings, asked, [each.name for each in fields(asked) if each.name in _SHAPE])
+    shape = [each.name for each in fields(asked) if each.name in _SHAPE]
+    if name := _first_changed(plan.settings, asked, shape):
+        raise OptionError(f"`resume` keeps the shape of the run's state: leave out `{name}`")
 
     plan = replace(plan, settings=asked, folder=RunFolder(out))
     _check(plan)
@@ -197,7 +201,7 @@ def _as_stored(options: TrainOptions, source: RunFolder) -> RunPlan:
     for name in settings.naming_code():
         if name not in options.given(method):
             raise OptionError(
-                f"this run uses a function of your own, and no file makes tilegame import code: "
+                f"this run uses a function of your own, and no run makes tilegame import code: "
                 f"add `{name}` {settings.as_dict()[name]}"
             )
     note = migration.NOTE if migration.changes_method(stored) else ""
@@ -233,9 +237,7 @@ def _changed(plan: RunPlan, given: Mapping[str, Any]) -> Settings:
     return plan.method.settings.from_dict({**values, **given}, _title(plan.method))
 
 
-def _check_kept(stored: Settings, asked: Settings, names: list[str]) -> None:
+def _first_changed(stored: Settings, asked: Settings, names: list[str]) -> str | None:
     before = stored.as_dict()
     after = asked.as_dict()
-    for name in names:
-        if before[name] != after[name]:
-            raise OptionError(f"`resume` keeps the run's settings: leave out `{name}`")
+    return next((name for name in names if before[name] != after[name]), None)

@@ -64,6 +64,7 @@ def _group(name: str, folder: RunFolder, method: Method, games: int, seed: int) 
     unfinished = [run.path.name for run in members if run not in finished]
 
     stored = [run.load_settings() for run in counted]
+    _check_alike(name, stored)
     seeds = [each.values.get("seed") for each in stored]
     settings: dict[str, Any] = {"method": method.agent if method.name == OWN else method.name}
     settings |= migrate_settings(stored[0]) | {"seed": seeds if len(seeds) > 1 else seeds[0]}
@@ -78,6 +79,17 @@ def _group(name: str, folder: RunFolder, method: Method, games: int, seed: int) 
     return RunGroup(
         name, settings, method.mode, sample, unfinished, bool(finished), _curve(counted)
     )
+
+
+def _check_alike(name: str, stored: Sequence[StoredSettings]) -> None:
+    first, *others = (migrate_settings(each) | {"method": each.method} for each in stored)
+    for other in others:
+        for setting in sorted(first.keys() - {"seed"}):
+            if first[setting] != other.get(setting):
+                raise TilegameError(
+                    f"the runs in {name} differ in {setting}, and not only in their seeds: "
+                    "name each of them"
+                )
 
 
 def _measure(method: Method, run: RunFolder, config: EvalConfig) -> EvalResult:

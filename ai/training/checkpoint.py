@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ai.core.weights import MAX_BYTES, NEWEST_FORMATS, Weights
 from ai.training.run_folder import CHECKPOINT, Metrics
-from ai.training.state import State, from_arrays, is_number, to_arrays
+from ai.training.state import State, from_arrays, is_scalar, to_arrays
 from tilegame.errors import TilegameError
 
 FORMAT = NEWEST_FORMATS[CHECKPOINT]
@@ -43,22 +43,28 @@ class Checkpoint(NamedTuple):
                 f"the learner's state takes {size:,} bytes, and a checkpoint holds {MAX_BYTES:,}"
             )
 
-    def save(self, path: Path) -> None:
+    def packed(self) -> Weights:
         arrays, kinds = to_arrays(self.state)
         arrays |= {BEST + name: array for name, array in self.best_model.arrays.items()}
         facts = asdict(self.progress) | {"kinds": kinds, "best": self.best_model.metadata}
-        Weights(CHECKPOINT, arrays, facts, FORMAT).save(path)
+        return Weights(CHECKPOINT, arrays, facts, FORMAT)
+
+    def save(self, path: Path) -> None:
+        self.packed().save(path)
 
 
-def unpack(saved: Weights, fresh: Checkpoint, path: Path) -> Checkpoint:
-    """Kernels do not check bounds, so each array must be shaped as a new run's is."""
-    expected, _ = to_arrays({n: part for n, part in fresh.state.items() if not is_number(part)})
+def unpack(saved: Weights, fresh: Checkpoint, path: Path, is_ours: bool) -> Checkpoint:
+    """Kernels do not check bounds, so each array must be shaped as a new run's is.
+
+    In a user's learner an array may change its type, as when float64 is added to float32.
+    """
+    expected, _ = to_arrays({n: part for n, part in fresh.state.items() if not is_scalar(part)})
     expected |= {
         BEST + name: array for name, array in fresh.best_model.arrays.items() if array.ndim
     }
     for name, like in expected.items():
         found = saved.arrays.get(name)
-        if found is None or (found.shape, found.dtype) != (like.shape, like.dtype):
+        if found is None or found.shape != like.shape or (is_ours and found.dtype != like.dtype):
             raise TilegameError(
                 f"{path} does not match the run's settings and code: "
                 f"{name!r} is missing or has the wrong shape"

@@ -46,7 +46,7 @@ class Learner:
         return self.player(self.model()).choose(position)
 
     def state_dict(self) -> State:
-        """All that later updates depend on: arrays, tensors and numbers, by name."""
+        """All that later updates depend on: arrays, tensors, numbers and text, by name."""
         return flatten(attributes(self), seen={id(self)})
 
     def load_state_dict(self, state: State) -> None:

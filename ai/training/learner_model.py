@@ -28,7 +28,11 @@ def model_of(learner: Any) -> Weights:
     parts = attributes(learner)
     left_out = {*learner.training_only, *(name for name in parts if is_optimiser(parts[name]))}
     state = learner.state_dict()
-    needed = {name: state[name] for name in state if name.partition(".")[0] not in left_out}
+    needed = {}
+    for name, part in state.items():
+        is_text = isinstance(part, str)  # such as the device that it was trained on
+        if not (is_text or name.partition(".")[0] in left_out):
+            needed[name] = part
     arrays, kinds = to_arrays(needed)
     facts = {
         "learner": code_name(type(learner)),

@@ -4,15 +4,16 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
 
 from ai.core.user_code import blamed_on, code_name
 from ai.core.weights import Weights
-from ai.training.checkpoint import Checkpoint, Progress
+from ai.training.checkpoint import Checkpoint, Progress, unpack
 from ai.training.learner import Learner
 from ai.training.randomness import own_randomness, seed_everything
 from ai.training.run_folder import Metrics, RunFolder
 from ai.training.settings import Settings
-from ai.training.state import is_number
+from ai.training.state import check_restored, is_scalar
 from tilegame.engine.rng import TRAINING, fold_in
 from tilegame.errors import TilegameError
 from tilegame.io.signals import DeferredSignals
@@ -66,8 +67,12 @@ def _plain_number(value: float) -> float:
     return float(value.item() if hasattr(value, "item") else value)
 
 
+def _is_ours(learner_class: type[Learner]) -> bool:
+    return learner_class.__module__.startswith("ai.")
+
+
 def _guard(learner_class: type[Learner], when: str) -> AbstractContextManager[None]:
-    if learner_class.__module__.startswith("ai."):
+    if _is_ours(learner_class):
         return nullcontext()
     return blamed_on("learner", code_name(learner_class), when)
 
@@ -87,25 +92,27 @@ class Run:
             state = learner.state_dict()
             self.best_model = learner.model()
         self.latest_model = self.best_model
-        self._first_numbers = {name: part for name, part in state.items() if is_number(part)}
+        self._first_scalars = {name: part for name, part in state.items() if is_scalar(part)}
 
     def checkpoint(self) -> Checkpoint:
-        """A number that has not changed is left out, since it may come from a setting."""
+        """A number or a text that has not changed is left out, since it may come from a setting."""
         with _guard(type(self.learner), "to give its state"):
             state = dict(self.learner.state_dict())
-        for name, first in self._first_numbers.items():
-            if is_number(state.get(name)) and state[name] == first:
+        for name, first in self._first_scalars.items():
+            if is_scalar(state.get(name)) and state[name] == first:
                 del state[name]
         return Checkpoint(state, self.best_model, self.progress)
+
+    def unpack(self, saved: Weights, path: Path) -> Checkpoint:
+        """Call this on a new run, whose state the saved one must match."""
+        return unpack(saved, self.checkpoint(), path, _is_ours(type(self.learner)))
 
     def restore(self, checkpoint: Checkpoint) -> None:
         self.progress = checkpoint.progress
         self.best_model = checkpoint.best_model
         with _guard(type(self.learner), "to take its state back"):
             self.learner.load_state_dict(self.learner.state_dict() | checkpoint.state)
-            lost = sorted(checkpoint.state.keys() - self.learner.state_dict().keys())
-            if lost:
-                raise TilegameError(f"{lost[0]!r} in the checkpoint is no part of this learner")
+            check_restored(checkpoint.state, self.learner.state_dict())
         self.latest_model = self.learner.model()
 
     def save_checkpoint(self) -> None:
@@ -142,6 +149,8 @@ class Run:
             self._step()
             progress.seconds += stopwatch.lap()
             if self.share_done * VALIDATIONS >= self._next_validation_number():
+                if not (progress.checks or _is_ours(type(self.learner))):
+                    self._try_resuming()
                 on_check(self._validate())
             if progress.seconds - saved_at > CHECKPOINT_SECONDS:
                 self._check_finite()  # here, where its error is not suppressed
@@ -160,6 +169,19 @@ class Run:
         for name, value in metrics.items():
             progress.sums[name] = progress.sums.get(name, 0) + value
             progress.counts[name] = progress.counts.get(name, 0) + 1
+
+    def _try_resuming(self) -> None:
+        """So that a state which outgrows a new learner is found early, and not after Ctrl+C."""
+        learner = self.learner
+        saved = self.checkpoint().packed()
+        trial = Run(new_learner(type(learner), self.settings, learner.device), self.folder)
+        try:
+            trial.restore(trial.unpack(saved, self.folder.checkpoint))
+        except TilegameError as error:
+            raise TilegameError(
+                f"this run could not be resumed ({error}). Keep each array, list and dict at the "
+                "size that `__init__` gives it, or list it in the class's `unsaved`"
+            ) from error
 
     def _check_finite(self) -> None:
         self._current_model()
@@ -196,8 +218,9 @@ class Run:
             **self.learner.validate(model, progress.steps - last_checked),
         }
         status = self.learner.status(progress.earlier_steps + progress.steps, self.share_done)
-        # `measured` comes first for the order of the columns, and last so that none replaces it.
-        row = measured | averages | status | measured
+        row = dict(measured)
+        for name, value in (averages | status).items():
+            row[f"train_{name}" if name in measured else name] = value
         progress.checks.append(row)
         progress.sums = {}
         progress.counts = {}

@@ -52,7 +52,9 @@ class Settings:
             is_left_out = value is None and each.default is None
             is_code = callable(value) and each.name in self.MAY_NAME_CODE
             if not (is_left_out or is_code):
-                checked = _checked(f"`{each.name}`", value, kind_of(each), each.metadata)
+                is_option = "help" in each.metadata
+                name = f"`{each.name}`" if is_option else f"the setting {each.name}"
+                checked = _checked(name, value, kind_of(each), each.metadata)
                 object.__setattr__(self, each.name, checked)
         if self.minutes is not None and self.steps is not None:
             raise OptionError("give `minutes` or `steps`, not both")

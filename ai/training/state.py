@@ -3,6 +3,7 @@
 State is a flat dictionary such as {"network.0.weight": tensor, "buffer.added": array}.
 """
 
+import copy
 import random
 from collections.abc import Collection, Mapping
 from dataclasses import is_dataclass
@@ -17,13 +18,17 @@ from ai.core.weights import Arrays
 from tilegame.errors import TilegameError
 
 State = dict[str, Any]
-"""Arrays, tensors and numbers, by name."""
+"""Arrays, tensors, numbers and text, by name."""
 
 _NUMBERS = bool, int, float, np.generic
 
 
-def is_number(value: object) -> bool:
+def _is_number(value: object) -> bool:
     return isinstance(value, _NUMBERS)
+
+
+def is_scalar(value: object) -> bool:
+    return _is_number(value) or type(value) is str
 
 
 def is_optimiser(value: object) -> bool:
@@ -34,8 +39,8 @@ def _is_tensor(value: object) -> bool:
     return hasattr(value, "requires_grad") and hasattr(value, "detach")
 
 
-def _is_leaf(value: object) -> bool:
-    return is_number(value) or isinstance(value, np.ndarray) or _is_tensor(value)
+def _is_array(value: object) -> bool:
+    return isinstance(value, np.ndarray) or _is_tensor(value)
 
 
 def _never_changes(value: Any) -> bool:
@@ -81,7 +86,7 @@ def flatten(parts: Mapping[Any, Any], prefix: str = "", seen: Collection[int] = 
     state = {}
     for key, value in parts.items():
         name = f"{prefix}{key}"
-        if _is_leaf(value):
+        if is_scalar(value) or _is_array(value):
             state[name] = value
         elif isinstance(value, list | dict) and not value:
             raise _cannot_save(name, f"a {type(value).__name__} that will grow")
@@ -90,14 +95,36 @@ def flatten(parts: Mapping[Any, Any], prefix: str = "", seen: Collection[int] = 
     return state
 
 
+def check_restored(stored: State, restored: State) -> None:
+    wanted, _ = to_arrays(stored)
+    found, _ = to_arrays(restored)
+    for name, array in wanted.items():
+        if name not in found:
+            raise TilegameError(f"{name!r} in the checkpoint is no part of this learner")
+        if not np.array_equal(array, found[name], equal_nan=True):
+            raise TilegameError(f"{name!r} is not as the checkpoint has it")
+
+
 def restore_attributes(owner: object, state: State, seen: Collection[int] = ()) -> None:
     """What the state has no entry for stays as it is."""
     found = attributes(owner)
     first_set_later = {name: None for name in state if "." not in name and name not in found}
+    filled = set()
     for name, value in (found | first_set_later).items():
-        restored = _restored(value, name, state, {*seen, id(owner)})
+        if id(value) in filled and _has_parted(value, state.get(name)):
+            restored = _filled(copy.deepcopy(value), state[name])
+        else:
+            restored = _restored(value, name, state, {*seen, id(owner)})
+        filled.add(id(value))
         if restored is not value:
             setattr(owner, name, restored)
+
+
+def _has_parted(shared: Any, stored: Any) -> bool:
+    """Two names may start on one array, and one of them be given another later."""
+    if not (_is_array(shared) and _is_array(stored)):
+        return False
+    return bool(shared.dtype != stored.dtype or shared.tolist() != stored.tolist())
 
 
 def _within(state: State, name: str) -> State:
@@ -133,11 +160,11 @@ def _restored(value: Any, name: str, state: State, seen: set[int]) -> Any:
 
 
 def _filled(value: Any, stored: Any) -> Any:
-    """Arrays are filled in place, since others may refer to them."""
-    if is_number(value) or is_number(stored) or not _is_leaf(value):
+    """Arrays are filled in place, since others may refer to them, unless that would round."""
+    if not (_is_array(value) and _is_array(stored)) or value.dtype != stored.dtype:
         return stored
     if _is_tensor(value):
-        value.detach().copy_(stored if _is_tensor(stored) else value.new_tensor(stored))
+        value.detach().copy_(stored)
     else:
         value[...] = stored
     return value
@@ -163,7 +190,10 @@ def to_arrays(state: State) -> tuple[Arrays, dict[str, str]]:
         if _is_tensor(value):
             kinds[name] = "tensor"
             value = value.detach().cpu().numpy()
-        elif is_number(value):
+        elif type(value) is str:
+            kinds[name] = "text"
+            value = np.frombuffer(value.encode(), np.uint8)
+        elif _is_number(value):
             kinds[name] = "scalar" if isinstance(value, np.generic) else "number"
         arrays[name] = np.asarray(value)
         if arrays[name].dtype.kind not in "biuf":
@@ -181,6 +211,8 @@ def from_arrays(arrays: Arrays, kinds: Mapping[str, str]) -> State:
             state[name] = torch.tensor(array)
         elif kind == "number":
             state[name] = array.item()
+        elif kind == "text":
+            state[name] = array.tobytes().decode()
         elif kind == "scalar":
             state[name] = array[()]
         else:

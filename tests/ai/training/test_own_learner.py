@@ -55,12 +55,18 @@ class Climber(ai.Learner):
         self.noise = settings.noise
         self.best = -np.inf
         self.last = None
+        self.phase = "early"
+        self.drift = np.zeros(3, np.float32)
+        self.first_weights = self.weights
         self.parts = {"network": nn.Linear(2, 1), "counts": [0, 0]}
         self.optimiser = torch.optim.Adam(self.parts["network"].parameters())
         self.schedule = torch.optim.lr_scheduler.StepLR(self.optimiser, 2)
 
     def update(self, step, progress, seed):
-        self.weights += self.noise * np.random.normal(size=100) * random.random()
+        self.weights = self.weights + self.noise * np.random.normal(size=100) * random.random()
+        self.drift = self.drift + np.random.normal(size=3) + len(self.phase)
+        if step == 1:
+            self.phase = "much later"
         self.parts["counts"][step % 2] += 1
         self.last = self.parts["network"](torch.rand(2)).square().sum()
         self.optimiser.zero_grad()
@@ -138,6 +144,7 @@ def test_a_stopped_run_resumes_exactly(learner, settings):
     ai.train(agent=learner, resume="parts")
     assert checkpoint_of("parts") == checkpoint_of("whole")
     assert all(row["score"] > 0 for row in whole.metrics)
+    assert learner is Noisy or whole.metrics[-1]["train_score"] == -1
 
 
 def test_a_fork_takes_its_new_settings():
@@ -184,6 +191,22 @@ def test_what_could_not_be_saved_or_played_is_refused_before_the_first_update(le
     with pytest.raises(TilegameError, match=cause):
         ai.train(agent=learner, steps=1, out="run")
     assert not Path("run").exists()
+
+
+class Hoarder(Climber):
+    def update(self, step, progress, seed):
+        self.parts["counts"].append(step)
+
+
+def test_a_state_that_could_not_be_restored_is_found_at_the_first_validation():
+    with pytest.raises(TilegameError, match=r"could not be resumed .*parts\.counts\.2"):
+        ai.train(agent=Hoarder, steps=100, out="run", callback=pytest.fail)
+
+
+def test_runs_that_differ_in_more_than_their_seeds_are_no_group(cli):
+    for folder, gamma in (("mixed/seed-1", 0.9), ("mixed/seed-2", 0.1)):
+        ai.train("textbook", steps=1, gamma=gamma, out=folder, **SMALL)
+    assert "differ in gamma" in cli("runs", "compare", "mixed", "--games", 2).err
 
 
 def test_the_dueling_example_is_trained_played_and_compared_over_seeds(cli):
