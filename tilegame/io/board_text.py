@@ -21,6 +21,9 @@ _FRAME = re.compile(r"[-+=:|\s─-╋]*([+=:─-╋])[-+=:|\s─-╋]*")
 _MARKDOWN_RULE = re.compile(r"\s*\|?(\s*-{3,}\s*\|)+\s*-*\s*")
 _CODE = re.compile(r"[\w.]*(array|tensor)\(|,?\s*dtype=[\w.']+|\w+\s*=\s*(?=[\[(\w])")
 """What NumPy, torch or an assignment puts round a board."""
+_FLAT_LIST = re.compile(r"\[(\s*(?:[\w.]+[\s,]+){99}[\w.]+\s*)\][\s)]*")
+"""A hundred cells, which NumPy prints over several lines."""
+_NUMBERED_ROW = re.compile(r"\s*(\d+)\.\s+(\S{10})\s*")
 _EMOJI_SELECTOR = "\ufe0f"
 _UNCLEAR_MARGIN = (
     "it is unclear which blank rows or columns belong to the board: write . in its empty cells"
@@ -68,6 +71,8 @@ def _split_lines(text: str) -> list[str]:
         title, body = re.split(r"(?=[\[(]\s*[\[(])", text, maxsplit=1)
         rows = re.findall(r"[\[(]([^\[\]()]*)[\])]", body)
         return [*title.splitlines(), *(" ".join(row.split()).rstrip(",") for row in rows)]
+    if flat := _FLAT_LIST.fullmatch(text.strip()):
+        return [" ".join(flat[1].split())]
     lines = text.splitlines()
     for separator in (r"/", r"""["'],\s*["']""", r"[;|,]|\s+"):
         for index, line in enumerate(lines):
@@ -85,6 +90,8 @@ def _cells(line: str) -> list[str]:
     line = re.sub(r"""["'`\[\]()]""", "", line.lower())
     if _FRAME.fullmatch(line) or _MARKDOWN_RULE.fullmatch(line):
         return []
+    if numbered := _NUMBERED_ROW.fullmatch(line):
+        return [numbered[1], *numbered[2]]
     line = re.sub("[│┃]", "|", line)
     for separator in "\t;|,":
         if line.count(separator) >= SIZE // 2 + 1:
@@ -121,12 +128,17 @@ def _is_header(line: _Line) -> bool:
 
 
 def _without_rules(lines: list[_Line]) -> list[_Line]:
-    """A long line of dashes is a rule, unless it is the whole board or dashes are empty cells."""
+    """Dashes that are too many for a row, or underline a title, are a rule.
 
-    def is_rule(line: _Line) -> bool:
-        return set(line.cells) == {"-"} and len(line.cells) > SIZE
-
-    others = [line for line in lines if not is_rule(line)]
+    They are not if they are the whole board, or if dashes are its empty cells.
+    """
+    others = []
+    is_under_title = False
+    for line in lines:
+        is_dashes = set(line.cells) == {"-"}
+        if not (is_dashes and (len(line.cells) > SIZE or is_under_title)):
+            others.append(line)
+        is_under_title = not (_is_row(line) or _is_header(line))
     rows = [line for line in others if line.cells and _is_row(line)]
     if rows and not any("-" in row.cells for row in rows):
         return others
