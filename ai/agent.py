@@ -51,6 +51,8 @@ class Agent:
     """Its games would outlast anyone's patience, so they are stopped early."""
     level_in: str | None = None
     """The mode in which it is one of the levels, and so has a published rating."""
+    recipe: object = None
+    """What it was built from, if it has to be built anew for another mode or length of game."""
 
     @property
     def label(self) -> str:

@@ -60,6 +60,16 @@ def load_object(kind: str, name: str) -> Any:
         return getattr(_import(name), name.rpartition(":")[2])
 
 
+def absolute_name(name: str) -> str:
+    """One that means the same file from any folder. A package's module stays as it is."""
+    file = _file_of(name)
+    module = _module_name(name)
+    is_in_package = "." in module and module == Path(module).name
+    if is_in_package or not file.is_file():
+        return name
+    return f"{file}:{name.rpartition(':')[2]}"
+
+
 def folder_of(name: str) -> Path | None:
     """The folder of its file, from which it may import others, unless that is the current one."""
     file = _file_of(name)

@@ -88,7 +88,7 @@ def _dqn(options: AgentOptions) -> Agent:
 
 def _needs_class(run: str, learner: str) -> OptionError:
     return OptionError(
-        f"{run} is of a learner of your own, and no file makes tilegame import code: "
+        f"{run} is of a learner of your own, and no run makes tilegame import code: "
         f"name {learner} as the agent, with `model` {run}"
     )
 
@@ -166,6 +166,7 @@ class Entry(NamedTuple):
     has_model: bool = False
     plays_solo: bool = True
     """Otherwise it is offered only for duels."""
+    depends_on_mode: bool = False
 
 
 AGENTS = {
@@ -175,12 +176,17 @@ AGENTS = {
     "tidiness": Entry("the best shaped reward", partial(_baseline, "tidiness")),
     "heuristic": Entry("keeps the board tidy", partial(_baseline, "heuristic")),
     "dqn": Entry("a neural network", _dqn, has_model=True),
-    "afterstate": Entry("a network that rates boards", _afterstate, has_model=True),
+    "afterstate": Entry(
+        "a network that rates boards", _afterstate, has_model=True, depends_on_mode=True
+    ),
     "bandit": Entry("learns which strategy to use", _bandit, has_model=True),
     "n-tuple": Entry("the safest single move", _n_tuple, has_model=True),
-    "planner": Entry("searches the whole hand", _planner, has_model=True),
+    "planner": Entry("searches the whole hand", _planner, has_model=True, depends_on_mode=True),
     "alpha-beta": Entry("a plain search of a duel's round", _alpha_beta, plays_solo=False),
-    **{name: Entry(level.summary, partial(_level, name), True) for name, level in LEVELS.items()},
+    **{
+        name: Entry(level.summary, partial(_level, name), has_model=True, depends_on_mode=True)
+        for name, level in LEVELS.items()
+    },
 }
 
 
@@ -236,9 +242,30 @@ def build_agent(typed: str | os.PathLike[str], options: AgentOptions | None = No
     return agent
 
 
+class _Recipe(NamedTuple):
+    name: str
+    options: AgentOptions
+
+
+def for_mode(agent: Agent, mode: Mode, rounds: int | None) -> Agent:
+    """The same agent for this game. A level that was built for solo play is weak in a duel."""
+    if not isinstance(agent.recipe, _Recipe):
+        return agent
+    name, options = agent.recipe
+    if (options.mode, options.rounds) == (mode, rounds):
+        return agent
+    rebuilt = _build(name, replace(options, mode=mode, rounds=rounds))
+    rebuilt.name = agent.name
+    rebuilt.source = agent.source
+    return rebuilt
+
+
 def _build(name: str, options: AgentOptions) -> Agent:
     if name in AGENTS:
-        return AGENTS[name].build(options)
+        agent = AGENTS[name].build(options)
+        if AGENTS[name].depends_on_mode:
+            agent.recipe = _Recipe(name, options)
+        return agent
     model = None if options.model is None else os.fspath(options.model)
     if options.move_time:
         return in_own_process(name, model, options.move_time)

@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from ai.agent import Agent, distinct_labels
+from ai.agent import Agent, distinct_labels, in_seats
 from ai.core.custom_agent import FailedAgent
 from ai.core.user_code import UserCodeError
 from ai.evaluation.comparison import OnProgress
@@ -105,7 +105,8 @@ class Tournament:
         other.opponents.append(one)
         if self._config.mode == "duel":
             name = f"{one.label} vs {other.label}"
-            recorder = self._recorder(name) if other.is_entrant or self._is_lone else None
+            is_recorded = other.is_entrant or self._is_lone
+            recorder = self._duel_recorder(one.label, other.label) if is_recorded else None
             series = DuelSeries([one.agent, other.agent], self._config, recorder)
             one.duels[other], other.duels[one] = series.sides
             on_progress(name, 0)
@@ -124,6 +125,19 @@ class Tournament:
 
     def _recorder(self, name: str) -> Recorder | None:
         return folder_recorder(self._record, name, self._config) if self._record else None
+
+    def _duel_recorder(self, one: str, other: str) -> Recorder | None:
+        """Each file names the first player first."""
+        if self._record is None:
+            return None
+        names = f"{one} vs {other}", f"{other} vs {one}"
+        recorders = [folder_recorder(self._record, name, self._config) for name in names]
+
+        def record(number: int, text: str) -> None:
+            first_players, _ = in_seats(recorders, number)
+            first_players(number, text)
+
+        return record
 
     def results(self, scores: bool = False, heatmap: bool = False) -> list[EvalResult]:
         everyone = sorted([*self._entrants, *self._levels.values()], key=lambda each: each.label)

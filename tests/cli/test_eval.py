@@ -150,7 +150,8 @@ def test_matches_and_duels_count_wins(cli, mode):
     )
     assert f"{strong['wins']} won" in cli(*arguments).out
     if mode == "duel":
-        first, second = sorted(Path("games").iterdir())[:2]
+        first = Path("games/level3-vs-random-classic-0-000000.json")
+        second = Path("games/random-vs-level3-classic-0-000001.json")
         assert json.loads(first.read_text())["seed"] == json.loads(second.read_text())["seed"]
         seats = [cli("replay", path, "--json").json["scores"] for path in (first, second)]
         assert seats[0] == [strong["scores"][0], weak["scores"][0]]

@@ -80,6 +80,25 @@ def test_two_copies_started_together_keep_both_games():
         wait_until(lambda: saved_moves() == [6, 6, 6])
 
 
+def test_a_duel_goes_on_against_the_same_file_from_another_folder(tmp_path, monkeypatch):
+    for folder in ("first", "second"):
+        choose = f"open('{tmp_path}/{folder}.moved', 'w').close(); return p.legal_moves()[0]"
+        Path(folder).mkdir()
+        Path(folder, "mine.py").write_text(f"class A:\n  def choose(self, p): {choose}")
+    monkeypatch.chdir(tmp_path / "first")
+    with in_terminal("duel", "--vs", "mine:A") as terminal:
+        terminal.wait_for("Duel vs mine:A")
+        terminal.send("\r")
+        wait_until(lambda: saved_moves() == [2])
+    (tmp_path / "first.moved").unlink()
+    monkeypatch.chdir(tmp_path / "second")
+    with in_terminal("play") as terminal:
+        terminal.wait_for("Welcome back")
+        terminal.send("\r")
+        wait_until(lambda: list(tmp_path.glob("*.moved")))
+    assert [path.name for path in tmp_path.glob("*.moved")] == ["first.moved"]
+
+
 def test_starting_up_loads_nothing_heavy():
     modules = "ai, tilegame.cli, tilegame.tui.app, tilegame.tui.screens.solo"
     code = f"import sys, {modules}; print(*sys.modules)"

@@ -19,11 +19,16 @@ class Opponent(NamedTuple):
     """The player's own model. Without one, an opponent uses the shipped model."""
 
     @property
+    def short_name(self) -> str:
+        """Without the folder of an agent in a file."""
+        return PurePath(self.name).name.replace(".py:", ":")
+
+    @property
     def label(self) -> str:
         if self.model is None:
-            return self.name
+            return self.short_name
         path = PurePath(self.model)
-        return f"{self.name} ({(path.parent if path.stem == 'model' else path).name})"
+        return f"{self.short_name} ({(path.parent if path.stem == 'model' else path).name})"
 
 
 class Versus(Session):
@@ -96,7 +101,7 @@ class Versus(Session):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return YOU, self.against.name
+        return YOU, self.against.short_name
 
     @property
     def opponent(self) -> str:

@@ -134,6 +134,7 @@ def duel(
 
 def _opponent(typed: str, model: str | None, mode: Literal["match", "duel"]) -> Opponent:
     # A solo game starts sooner without these.
+    from ai.core.user_code import absolute_name
     from ai.registry.agents import AGENTS, AgentOptions, build_agent, look_up
     from ai.training.runs import chosen_model
 
@@ -143,6 +144,8 @@ def _opponent(typed: str, model: str | None, mode: Literal["match", "duel"]) -> 
         with waiting("Loading the opponent"):
             build_agent(typed, options)  # a mistake is easier to read here than on the screen
     # The game may be resumed from another folder.
+    if name not in AGENTS:
+        name = absolute_name(name)
     if run:
         model = str(run.model.resolve())
     elif model and name in AGENTS:
