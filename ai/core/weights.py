@@ -19,6 +19,7 @@ NEWEST_FORMATS = {"dqn model": 2, "checkpoint": 3}
 """Every other kind is at format 1."""
 MAX_BYTES = 400_000_000
 _HEADER_KEY = "tilegame"
+_CACHE_LINE_BYTES = 64
 
 Arrays = dict[str, NDArray[Any]]
 Floats = NDArray[np.float32]
@@ -62,7 +63,7 @@ def load_weights(path: Path, kind: str, *other_kinds: str) -> Weights:
         raise TilegameError(f"{path} is not a tilegame {kind}, or is cut short") from error
     check_format(version, NEWEST_FORMATS.get(str(found_kind), 1), str(path))
     if found_kind not in (kind, *other_kinds):
-        raise TilegameError(f"{path} holds a {excerpt(found_kind)}, not a {kind!r}")
+        raise TilegameError(f"{path} is of the kind {excerpt(found_kind)}, and not {kind!r}")
     return Weights(found_kind, arrays, metadata, version)
 
 
@@ -83,3 +84,12 @@ def check_arrays(path: Path, arrays: Arrays, shapes: Mapping[str, tuple[int, ...
             )
         if not np.isfinite(array).all():
             raise TilegameError(f"{path} is damaged: {name!r} holds numbers that are not finite")
+
+
+def aligned(array: Floats) -> Floats:
+    """A copy that starts on a cache line. A vector load across two lines takes twice as long."""
+    room = np.empty(array.nbytes + _CACHE_LINE_BYTES, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE_BYTES
+    copy = room[start : start + array.nbytes].view(np.float32).reshape(array.shape)
+    copy[...] = array
+    return copy

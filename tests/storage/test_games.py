@@ -262,3 +262,18 @@ def test_a_match_is_one_game_whichever_board_each_window_is_ahead_on(games):
     move(theirs, games)  # the opponent answers there
     mine.play(mine.position(0).legal_moves()[0], 0)
     assert not games.save(mine).split_off and games.load(1).actions == mine.actions
+
+
+@pytest.mark.parametrize(("moves_apart", "is_assisted"), [(1, False), (5, True)])
+def test_a_line_that_split_off_makes_hands_known_only_by_going_further(
+    games, moves_apart, is_assisted
+):
+    first = Solo(played("greedy", 1, 3))
+    games.save(first)
+    second = games.load(1)
+    move(first, games)
+    assert move(second, games, which=-1)
+    for _ in range(moves_apart - 1):
+        move(second, games)
+    move(first, games)
+    assert second.assisted and first.assisted == is_assisted

@@ -45,10 +45,10 @@ class Player:
             self.app.post_message(events.Key(key, key_to_character(key)))
         await self.settle()
 
-    async def burst(self, *keys, click):
+    async def burst(self, *keys, click, times=1):
         for key in keys:
             self.app.post_message(events.Key(key, key_to_character(key)))
-        for event in (events.MouseDown, events.MouseUp):
+        for event in (events.MouseDown, events.MouseUp) * times:
             self.app.post_message(event(None, *click, 0, 0, 1, False, False, False, *click))
         await self.settle()
 

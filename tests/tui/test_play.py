@@ -323,7 +323,9 @@ async def test_the_command_palette_starts_things():
         await player.press("ctrl+p")
         labels = [choice.label for choice in player.screen.list.shown]
         assert len(set(labels)) == len(labels)
-        await player.press(*"daily")
+        await player.press(*"undo")
+        assert [choice.label[:8] for choice in player.screen.list.shown] == ["Undo", "Practice"]
+        await player.press(*["backspace"] * 4, *"daily")
         await player.until(lambda: "Daily: " in player.text and "Quit" not in player.text)
         await player.press("enter")
         await player.until(lambda: player.app.session.kind == "daily")
@@ -366,7 +368,16 @@ async def test_keys_rebound_in_two_windows_are_both_kept_and_punctuation_works()
         assert player.app.session.assisted
         await player.press("enter", "f")
         assert player.game.actions == []
-    assert load_settings().keys == {"hint": "/", "undo": "f", "new": "z"}
+    assert load_settings().keys == {"hint": "/", "undo": "f", "new": "z,f4"}
+
+
+async def test_rebound_keys_keep_their_places_in_the_footer_and_their_function_keys():
+    async with opened() as player:
+        player.app.context.rebind("down", "z")
+        player.app.context.rebind("menu", "w")
+        await player.until("←z↑→ move 123 pick f snug Enter place i hint u undo w menu ? help")
+        await player.press("f10")
+        assert re.search(r"s  Stats", player.text) and "w  Watch" not in player.text
 
 
 def test_every_action_has_a_key_that_is_no_letter_and_own_keys_must_not_clash():

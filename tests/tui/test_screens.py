@@ -201,6 +201,20 @@ async def test_a_key_of_the_home_screen_does_not_also_act_on_the_screen_that_it_
         assert isinstance(player.screen, HomeScreen)
 
 
+async def test_a_double_click_on_the_home_screen_places_no_piece():
+    async with opened(HomeScreen) as player:
+        await player.burst(click=player.find("Fair"), times=2)
+        assert player.app.session.title == "Fair" and player.game.actions == []
+        await player.click(player.cell(5, 5))
+        assert len(player.game.actions) == 1
+
+
+async def test_home_says_that_the_daily_has_been_begun():
+    async with opened(Daily.todays()) as player:
+        await player.press("enter", "m")
+        await player.until("begun, streak 0")
+
+
 async def test_a_new_mode_is_on_the_home_screen_and_in_the_stats(monkeypatch):
     class Sprint(Solo):
         kind = "sprint"

@@ -33,8 +33,9 @@ def describe(position: Position, move: Move) -> str:
 def round_name(number: int, last_round: int | None = None) -> str:
     if last_round is None:
         return f"Round {number:,}"
-    name = "Last round:" if number == last_round else "Round"
-    return f"{name} {number:,} of {last_round:,}"
+    if number == last_round:
+        return "Last round"
+    return f"Round {number:,} of {last_round:,}"
 
 
 def lines_in(cells: Bitboard) -> dict[str, Bitboard]:

@@ -96,9 +96,13 @@ class SavedGames:
             self.query("UPDATE games SET settings = ? WHERE id = ?", row["settings"], old["id"])
 
     def _write(self, row: Row, game_id: int | None, is_copy: bool) -> Saved:
-        """New moves are assisted if another try at the same hands may have shown what is coming."""
-        sql = "SELECT 1 FROM games WHERE seed = ? AND deal = ? AND id IS NOT ? LIMIT 1"
-        hands_are_known = bool(self.query(sql, row["seed"], row["deal"], game_id))
+        """New moves are assisted if another try at the same hands may have shown what is coming.
+
+        A line that split off has shown nothing, as long as it has not gone further than this one.
+        """
+        sql = """SELECT 1 FROM games WHERE seed = ? AND deal = ? AND id IS NOT ?
+            AND NOT (is_copy AND length(actions) < length(?)) LIMIT 1"""
+        hands_are_known = bool(self.query(sql, row["seed"], row["deal"], game_id, row["actions"]))
         assisted = row["assisted"] or hands_are_known
         number = self._replace(row | {"id": game_id, "assisted": assisted, "is_copy": is_copy})
         return Saved(number, assisted)

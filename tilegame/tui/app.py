@@ -17,6 +17,7 @@ from tilegame.modes.daily import Daily
 from tilegame.modes.session import GameRequest, Session
 from tilegame.tui.context import Context
 from tilegame.tui.dialogs.base import Dialog, TextDialog
+from tilegame.tui.double_click import DoubleClickGuard
 from tilegame.tui.keymap import key_label, key_of
 from tilegame.tui.messages import ErrorRaised, GameRequested, ScreenRequested, SessionRequested
 from tilegame.tui.screens.base import GameScreen
@@ -49,6 +50,7 @@ class TilegameApp(App[None]):
         super().__init__()
         self._first = first
         self.type_ahead = TypeAhead(self, self._dispatch_input)
+        self._double_click = DoubleClickGuard()
         self.context = Context(self.post_message, self._tell, not self.no_color, unicode, deal)
         self.session: Session | None = None
         """The game played last."""
@@ -95,6 +97,8 @@ class TilegameApp(App[None]):
     async def _dispatch_input(self, event: events.Event) -> None:
         screen = self.screen
         if not isinstance(screen, GameScreen | Dialog):
+            return
+        if self._double_click.drops(event, screen):
             return
         is_quit = False
         if isinstance(event, events.Key):
@@ -144,7 +148,7 @@ class TilegameApp(App[None]):
         self._in_ascii = self.context.style.ascii
         self.theme = f"tilegame-{settings.theme}"
         self.animation_level = "basic" if settings.animations else "none"
-        self.set_keymap(self.context.keymap.changes())
+        self.set_keymap(self.context.keymap.for_textual())
         for screen in self.screen_stack:
             if isinstance(screen, GameScreen):
                 screen.settings_changed()

@@ -106,9 +106,13 @@ class HomeScreen(GameScreen):
             was_versus = is_versus
         first, *others = other_choices(self.context)
         choices += [first._replace(starts_group=True), *others]
-        return [
-            each._replace(status=self._statuses.get(each.label, each.status)) for each in choices
-        ]
+        return list(map(self._as_shown, choices))
+
+    def _as_shown(self, choice: Choice) -> Choice:
+        """The modes name their own keys. One that the player has bound to an action wins."""
+        if choice.key and self.context.keymap.action(self.KEY_CONTEXT, choice.key):
+            choice = choice._replace(key=None)
+        return choice._replace(status=self._statuses.get(choice.label, choice.status))
 
     def _read_statuses(self, games: SavedGames) -> dict[str, str]:
         statuses = {
@@ -124,7 +128,11 @@ class HomeScreen(GameScreen):
     def _status(self, games: SavedGames, kind: str, offer: Offer) -> str:
         if kind == Daily.kind:
             days = stats.daily_scores(games)
-            played = counted(days[today()], "point") if today() in days else "not played"
+            played = "not played"
+            if today() in days:
+                played = counted(days[today()], "point")
+            elif games.first_try(Daily.of(today())):
+                played = "begun"
             return f"{played}, streak {streak(days, today())}"
         if offer.request is None and not offer.is_practice:
             return f"rating {stats.rating(games, kind).value:,}"
@@ -139,10 +147,8 @@ class HomeScreen(GameScreen):
         message.choice.run()
 
     def on_key(self, event: events.Key) -> None:
-        """The modes name their own keys. One that the player has bound to an action wins."""
-        if self.context.keymap.action(self.KEY_CONTEXT, event.key) is None:
-            for choice in self.list.shown:
-                if choice.key == event.key:
-                    event.stop()  # or it would go on to the screen that it opens
-                    choice.run()
-                    return
+        for choice in self.list.shown:
+            if choice.key == event.key:
+                event.stop()  # or it would go on to the screen that it opens
+                choice.run()
+                return

@@ -11,6 +11,7 @@ from tilegame.errors import TilegameError
 
 RESERVED = ("ctrl+c", "ctrl+p", "ctrl+q", "ctrl+z")
 _ARROWS = ("left", "right", "up", "down")
+_KEPT_IN_REBINDING = (*_ARROWS, *(f"f{number}" for number in range(1, 13)))
 _NO_KEY = "none"
 
 
@@ -37,7 +38,7 @@ ACTIONS = {
     "far_right": Action("shift+right", "Jump to the right edge"),
     "far_up": Action("shift+up", "Jump to the top"),
     "far_down": Action("shift+down", "Jump to the bottom"),
-    "hint": Action("i,f2", "Hint; again for the whole hand"),
+    "hint": Action("i,f2", "Hint"),
     "undo": Action("u,delete", "Undo"),
     "gauge": Action("g,f3", "Risk gauge on or off"),
     "new": Action("n,f4", "New game"),
@@ -192,10 +193,11 @@ class Keymap:
                 self._keys[other] = left or [_NO_KEY]
         self._keys |= own
 
-    def changes(self) -> dict[str, str]:
-        """What differs from the defaults, as `App.set_keymap` takes it."""
+    def for_textual(self) -> dict[str, str]:
+        """As `App.set_keymap` takes it. That puts each action given last, so it gets all or none."""
         keys = {name: ",".join(keys) for name, keys in self._keys.items()}
-        return {name: keys[name] for name, action in ACTIONS.items() if keys[name] != action.keys}
+        is_usual = all(keys[name] == action.keys for name, action in ACTIONS.items())
+        return {} if is_usual else keys
 
     def action(self, context: str, key: str) -> str | None:
         return next((name for name in CONTEXTS[context] if key in self._keys[name]), None)
@@ -205,9 +207,9 @@ class Keymap:
         return key if self.action(context, key) else _STAND_INS.get(key, key.lower())
 
     def changes_to_bind(self, action: str, key: str) -> dict[str, str]:
-        """The new keys of each action affected. Arrows stay, and a key in use is swapped."""
+        """The new keys, by action. Arrows and function keys stay, and a key in use is swapped."""
         own = self._keys[action]
-        changes = {action: [key, *(old for old in own if old in _ARROWS and old != key)]}
+        changes = {action: [key, *(old for old in own if old in _KEPT_IN_REBINDING and old != key)]}
         freed = [old for old in own if old not in changes[action]]
         for other in sorted(_neighbours(action)):
             if key in self._keys[other]:

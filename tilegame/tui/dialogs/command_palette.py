@@ -36,10 +36,13 @@ class CommandPalette(ChoiceDialog):
         yield self.list
 
     def _matches(self) -> list[Choice]:
-        wanted = self._search.value.lower().split()
-        return [
-            each for each in self._commands if all(word in each.label.lower() for word in wanted)
-        ]
+        """Those that start with what was typed come first."""
+        typed = self._search.value.lower().strip()
+        found = []
+        for command in self._commands:
+            if all(word in command.label.lower() for word in typed.split()):
+                found.append(command)
+        return sorted(found, key=lambda command: not command.label.lower().startswith(typed))
 
     def on_input_changed(self) -> None:
         self.relist(highlight=0)

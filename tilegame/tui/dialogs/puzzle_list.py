@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 from typing import NamedTuple
 
 from tilegame.engine.notation import hand_in_words
@@ -61,7 +62,8 @@ def puzzle_list(
     rows, start = puzzle_rows(progress, current)
     choices = []
     for row in rows:
-        label = f"{row.name:<11} {row.detail[:34]:<36}{state_of(row.entry)}"
+        detail = shorten(row.detail, 35, placeholder="...")
+        label = f"{row.name:<11} {detail:<36}{state_of(row.entry)}"
         choices.append(Choice(label, partial(choose, row.choice)))
     note = f"Your puzzle rating is {progress.rating:,}. Only a first try without help moves it."
     return ChoiceDialog(context, "Puzzles", lambda: choices, note, start)

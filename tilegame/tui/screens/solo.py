@@ -37,9 +37,9 @@ from tilegame.tui.widgets.score_panel import ScorePanel
 _SECONDS_BEFORE_OLD_RISKS = 0.6
 _OLD_RISKS = 60
 _HELP = """\
-A hint outlines the cells that its reason is about, and a plan's steps are a, b and c. Hints and \
-undo mark a game as assisted, and it is ranked apart. Pace is your lead over your best game at the \
-same move. Every move is saved."""
+A hint outlines the cells that its reason is about. A second one plans the whole hand, in steps a, \
+b and c. Hints and undo mark a game as assisted, and it is ranked apart. Pace is your lead over \
+your best game at the same move. Every move is saved."""
 
 
 class SoloScreen(PlayScreen):

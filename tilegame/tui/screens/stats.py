@@ -43,9 +43,9 @@ _PAGES_OF_GAMES = "overview", "bests"
 _ON_A_GAME = "review", "continue", "export"
 _HELP = """\
 The overview's scores are of the mode that you play most. Trends show one mode at a time; the up \
-and down keys change it. In a mean, a game that you gave up counts at its score. Among the best \
-scores, the keys for a game act on the best one. Export writes the game as a record in the folder \
-that you started tilegame from."""
+and down keys change it. In a mean, a game that you gave up counts at its score, and the one \
+that you are playing does not count yet. Among the best scores, the keys for a game act on the \
+best one. Export writes the game as a record in the folder that you started tilegame from."""
 
 
 class StatsScreen(GameScreen):
@@ -122,7 +122,7 @@ class StatsScreen(GameScreen):
     def _show_puzzles(self, progress: puzzles.Progress) -> None:
         if progress.entries:
             solved = f"{counted(progress.solved_count, 'puzzle')} solved"
-            title = f"Stats · {solved}, rating {progress.rating:,}"
+            title = f"Stats · {solved}, puzzle rating {progress.rating:,}"
             self.title_bar.show(title, f"Games stored: {self.history.count:,}")
 
     def _show_calendar(self, days: dict[date, int]) -> None:

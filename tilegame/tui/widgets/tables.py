@@ -11,6 +11,7 @@ from tilegame.tui.widgets.row_list import RowList
 
 _ROWS_A_LOAD = 100
 _WIDEST_COLUMN = 30
+_ROOMY = 90
 
 
 def _is_figure(cell: str) -> bool:
@@ -66,7 +67,9 @@ class HistoryTable(RowList):
         number = number.rjust(max(4, len(str(self.count))))
         started = started.ljust(tables.date_width(width))
         kind = kind[:kind_width].ljust(kind_width)
-        return f"{number}  {started}  {kind} {score:>7} {moves:>6} {accuracy:>8}  {remarks}"
+        figures = f"{kind} {score:>7} {moves:>6} {accuracy:>8}"
+        space = " " if width < _ROOMY else "  "
+        return space.join([number, started, figures, remarks])
 
     def _draw_headings(self, width: int) -> Line:
         headings, _ = tables.history_table([], width)
