@@ -194,7 +194,7 @@ class Keymap:
         self._keys |= own
 
     def for_textual(self) -> dict[str, str]:
-        """As `App.set_keymap` takes it. That puts each action given last, so it gets all or none."""
+        """For `App.set_keymap`. It moves what it gets to the end, so it gets all or none."""
         keys = {name: ",".join(keys) for name, keys in self._keys.items()}
         is_usual = all(keys[name] == action.keys for name, action in ACTIONS.items())
         return {} if is_usual else keys
