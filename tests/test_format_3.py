@@ -41,7 +41,7 @@ def test_a_solo_model(cli, run, points):
 
 def test_a_duel_model_and_its_rating(cli, home):
     duel = "--mode", "duel", "--agent", "runs/duel", "--agent", "level1", "--games", 2, "--json"
-    assert cli("eval", *duel).json[0]["points"] == 359
+    assert cli("eval", *duel).json[0]["points"] == 438
     assert saved_rating(RunFolder(home / "runs" / "duel"), "duel") == 1234
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.afterstate.inputs import LINE_PATTERNS
+from ai.afterstate.inputs import FULL_LINE, LINE_PATTERNS
 from ai.core.observation import USUAL_FILL
-from ai.core.weights import Floats, Weights
+from ai.core.weights import Floats, Weights, aligned
 from tilegame.engine.bitboard import (
     CELL_COUNT,
     SIZE,
@@ -37,6 +37,8 @@ class Network(NamedTuple):
     """A row of the first layer's weights for each cell."""
     line_filters: Floats
     """What each filter gives for each of a line's 1,024 patterns."""
+    pair_filters: Floats
+    """The same, for the union of a line and its neighbour."""
     biases: Floats
     """Of the first layer, of the filters for rows and for columns, and of the second layer."""
     context_weights: Floats
@@ -68,16 +70,17 @@ def compiled_network(model: Weights) -> Network:
     biases = np.concatenate([first_biases, line_biases, _padded(arrays["second.bias"])])
     context_weights = [first_weights[:, CELL_COUNT:], line_context, second_weights[:, units:]]
     return Network(
-        cell_weights=cell_weights.copy(),
-        line_filters=lines.copy(),
-        biases=biases,
-        context_weights=np.concatenate(context_weights).T.copy(),
-        second_weights=second_weights[:, :units].copy(),
+        cell_weights=aligned(cell_weights),
+        line_filters=aligned(lines),
+        pair_filters=aligned(arrays.get("pairs.weight", lines)),
+        biases=aligned(biases),
+        context_weights=aligned(np.concatenate(context_weights).T),
+        second_weights=aligned(second_weights[:, :units]),
         last_weights=_padded(arrays["last.weight"][0]),
         last_bias=arrays["last.bias"][0],
         context=np.zeros(context_size, np.float32),
-        sums=np.zeros_like(biases),
-        units=np.zeros(units, np.float32),
+        sums=aligned(np.zeros_like(biases)),
+        units=aligned(np.zeros(units, np.float32)),
     )
 
 
@@ -131,13 +134,27 @@ def _line_filters(net: Network, after: Bitboard) -> None:
     column_biases = net.sums[start + count :]
     for unit in range(count):
         totals[unit] = 0
+    above = left = net.pair_filters[FULL_LINE]
     for line in range(SIZE):
-        row = net.line_filters[row_bits(after, line)]
-        column = net.line_filters[column_bits(after, line)]
+        row_cells, column_cells = _row_and_column(after, line)
+        next_row_cells, next_column_cells = _row_and_column(after, line + 1)
+        row = net.line_filters[row_cells]
+        column = net.line_filters[column_cells]
+        below = net.pair_filters[row_cells | next_row_cells]
+        right = net.pair_filters[column_cells | next_column_cells]
         for unit in range(count):
-            of_row = max(row[unit] + row_biases[unit], _ZERO)
-            of_column = max(column[unit] + column_biases[unit], _ZERO)
-            totals[unit] += of_row + of_column
+            of_row = row[unit] + above[unit] + below[unit] + row_biases[unit]
+            of_column = column[unit] + left[unit] + right[unit] + column_biases[unit]
+            totals[unit] += max(of_row, _ZERO) + max(of_column, _ZERO)
+        above = below
+        left = right
+
+
+@jitable
+def _row_and_column(board: Bitboard, line: int) -> tuple[int, int]:
+    if line == SIZE:
+        return FULL_LINE, FULL_LINE
+    return row_bits(board, line), column_bits(board, line)
 
 
 @vector_kernel

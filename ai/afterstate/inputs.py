@@ -13,6 +13,8 @@ from tilegame.jit.compiler import kernel
 from tilegame.jit.markers import jitable
 
 LINE_PATTERNS = 1 << SIZE
+FULL_LINE = LINE_PATTERNS - 1
+"""The pattern that stands for a wall."""
 
 # A duel's context is a count of each piece left in each hand, and then two flags.
 _OWN_COUNTS = 0

@@ -32,6 +32,7 @@ def checked_model(model: Weights, path: Path) -> Weights:
     }
     if model.kind == DUEL_KIND:
         shapes["lines.weight"] = LINE_PATTERNS, filters
+        shapes["pairs.weight"] = LINE_PATTERNS, filters
         shapes["line_biases.weight"] = 2 * filters, context
         shapes["line_biases.bias"] = (2 * filters,)
     check_arrays(path, model.arrays, shapes)

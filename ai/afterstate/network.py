@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ai.afterstate.inputs import DUEL_CONTEXT, LINE_PATTERNS
+from ai.afterstate.inputs import DUEL_CONTEXT, FULL_LINE, LINE_PATTERNS
 from ai.core.observation import USUAL_FILL
 from tilegame.engine.bitboard import CELL_COUNT, SIZE
 
@@ -54,6 +54,8 @@ class DuelNetwork(nn.Module):
         with torch.no_grad():  # each filter starts as a random sum over the line's cells
             cells = (torch.arange(LINE_PATTERNS)[:, None] >> torch.arange(SIZE)) & 1
             self.lines.weight[:] = nn.Linear(SIZE, filters, bias=False)(cells - USUAL_FILL)
+        self.pairs = nn.Embedding(LINE_PATTERNS, filters)
+        nn.init.zeros_(self.pairs.weight)
         self.line_biases = nn.Linear(DUEL_CONTEXT, 2 * filters)
         self.second = nn.Linear(first + filters + DUEL_CONTEXT, second)
         self.last = nn.Linear(second, 1)
@@ -69,7 +71,13 @@ class DuelNetwork(nn.Module):
         bit_values = 2 ** torch.arange(SIZE, device=inputs.device)
         lines = (torch.stack([rows, rows.mT], dim=1) * bit_values).sum(dim=3).long()
         biases = self.line_biases(context).view(len(inputs), 2, 1, -1)
-        threats = self.lines(lines).add_(biases).relu_().sum(dim=(1, 2))
+        filtered = self.lines(lines).add_(biases)
+
+        # A thick piece needs room in the next line too, so a filter also sees the union with each.
+        walled = nn.functional.pad(lines, (1, 1), value=FULL_LINE)
+        pairs = self.pairs(walled[:, :, :-1] | walled[:, :, 1:])
+        filtered.add_(pairs[:, :, :-1]).add_(pairs[:, :, 1:])
+        threats = filtered.relu_().sum(dim=(1, 2))
 
         hidden = self.second(torch.cat([patterns, threats, context], dim=1)).relu()
         value: Tensor = self.last(hidden)

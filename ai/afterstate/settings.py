@@ -19,12 +19,13 @@ from tilegame.errors import OptionError
 
 _EPSILON = "ε: the chance of a random move in training."
 _MOST_SAMPLES = 2_000_000
+_UNITS = 1, 1_024
 
 
 @dataclass(frozen=True, kw_only=True)
 class AfterstateSettings(NetworkSettings):
     epsilon: float
-    hidden: tuple[int, ...] = setting((128, 32), HIDDEN, (1, 1_024))
+    hidden: tuple[int, ...] = setting((128, 32), HIDDEN, _UNITS)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -53,5 +54,6 @@ class DuelSettings(AfterstateSettings):
     batch: int = setting(256, BATCH, COUNTS)
     games: int = setting(96, GAMES, COUNTS)
     buffer: int = setting(524_288, BUFFER, (2, _MOST_SAMPLES))
-    epsilon: float = setting(0.05, _EPSILON, (0, 1))
+    epsilon: float = setting(0.1, _EPSILON, (0, 1))
+    hidden: tuple[int, ...] = setting((32, 32), HIDDEN, _UNITS)
     line_filters: int = setting(32, "Filters that every row and column shares.", (1, 256))

@@ -42,6 +42,7 @@ def test_the_solo_agent_computes_what_torch_does(hidden):
 
 def test_the_duel_agent_computes_what_torch_does():
     learner = learner_of(DuelLearner, hidden=(40, 6), line_filters=5)
+    torch.nn.init.normal_(learner.network.pairs.weight, std=0.3)  # they start at 0
     agent = learner.player(learner.model())
     for step in duelled("greedy", "random", 1).steps():
         start = step.before
