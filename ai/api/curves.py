@@ -12,7 +12,7 @@ from ai.training.run_folder import Metrics
 from tilegame.engine.rng import VALIDATION, fold_in
 from tilegame.io.plots import Panel, Series
 
-_LEVELS_DRAWN = "level3", "level4", "level5", "level6"
+_LEVELS_DRAWN = "level3", "level4", "level5", "level6", "level7"
 
 
 def baseline_scores(plan: RunPlan) -> dict[str, float]:

@@ -183,3 +183,4 @@ async def test_a_finished_run_is_in_the_picker_with_its_rating_and_can_be_played
         await player.press("enter")
         await player.until(lambda: len(player.game.actions) == 2)
         assert player.app.session.title == "Duel vs afterstate (rival)"
+        assert "○ rival" in player.text

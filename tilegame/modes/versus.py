@@ -11,6 +11,7 @@ from tilegame.modes.session import YOU, GameRequest, Session, Settings, given
 from tilegame.modes.solo import new_dealer
 
 HUMAN = "human"
+_LONGEST_SHORT_NAME = 12
 
 
 class Opponent(NamedTuple):
@@ -19,16 +20,28 @@ class Opponent(NamedTuple):
     """The player's own model. Without one, an opponent uses the shipped model."""
 
     @property
-    def short_name(self) -> str:
+    def _agent_name(self) -> str:
         """Without the folder of an agent in a file."""
         return PurePath(self.name).name.replace(".py:", ":")
 
     @property
+    def _model_name(self) -> str:
+        """That of its run, if it is in one."""
+        path = PurePath(self.model or "")
+        return (path.parent if path.stem == "model" else path).name
+
+    @property
+    def short_name(self) -> str:
+        """For beside its hand and its moves."""
+        if 0 < len(self._model_name) <= _LONGEST_SHORT_NAME:
+            return self._model_name
+        return self._agent_name
+
+    @property
     def label(self) -> str:
         if self.model is None:
-            return self.short_name
-        path = PurePath(self.model)
-        return f"{self.short_name} ({(path.parent if path.stem == 'model' else path).name})"
+            return self._agent_name
+        return f"{self._agent_name} ({self._model_name})"
 
 
 class Versus(Session):
