@@ -79,7 +79,7 @@ OTHER_RATINGS = {
         "planner": 2575,  # it is level8
     },
     "duel": {
-        "afterstate": 1757,
+        "afterstate": 1885,
         "dqn": 870,
         "random": 196,
         "first-fit": 455,
