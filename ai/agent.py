@@ -52,7 +52,7 @@ class Agent:
     level_in: str | None = None
     """The mode in which it is one of the levels, and so has a published rating."""
     recipe: object = None
-    """What it was built from, if it has to be built anew for another mode or length of game."""
+    """What it was built from, if it is to be built anew for a match or a duel."""
 
     @property
     def label(self) -> str:

@@ -242,30 +242,9 @@ def build_agent(typed: str | os.PathLike[str], options: AgentOptions | None = No
     return agent
 
 
-class _Recipe(NamedTuple):
-    name: str
-    options: AgentOptions
-
-
-def for_mode(agent: Agent, mode: Mode, rounds: int | None) -> Agent:
-    """The same agent for this game. A level that was built for solo play is weak in a duel."""
-    if not isinstance(agent.recipe, _Recipe):
-        return agent
-    name, options = agent.recipe
-    if (options.mode, options.rounds) == (mode, rounds):
-        return agent
-    rebuilt = _build(name, replace(options, mode=mode, rounds=rounds))
-    rebuilt.name = agent.name
-    rebuilt.source = agent.source
-    return rebuilt
-
-
 def _build(name: str, options: AgentOptions) -> Agent:
     if name in AGENTS:
-        agent = AGENTS[name].build(options)
-        if AGENTS[name].depends_on_mode:
-            agent.recipe = _Recipe(name, options)
-        return agent
+        return AGENTS[name].build(options)
     model = None if options.model is None else os.fspath(options.model)
     if options.move_time:
         return in_own_process(name, model, options.move_time)
@@ -309,7 +288,7 @@ def make_agent(
     name: str | os.PathLike[str] | type,
     model: str | os.PathLike[str] | None = None,
     *,
-    mode: Mode = "solo",
+    mode: Mode | None = None,
     rounds: int | None = None,
     policy: str = "ucb1",
     arms: Sequence[str] = DEFAULT_ARMS,
@@ -318,12 +297,33 @@ def make_agent(
     optimism: float | None = None,
     ucb_constant: float | None = None,
 ) -> Agent:
-    """An agent by its name on the command line, or by its class, for one mode."""
-    config = checked_config(mode, rounds=rounds)
+    """An agent by its name on the command line, or by its class.
+
+    Without a `mode` it is for solo play, and `ai.compare` builds it anew for a match or a duel.
+    """
+    config = checked_config(mode or "solo", rounds=rounds)
     if isinstance(name, type):
         return agent_of_class(name, code_name(name), None if model is None else os.fspath(model))
     arms = arms.split(",") if isinstance(arms, str) else arms
     settings = first_pulls, epsilon, optimism, ucb_constant
-    return build_agent(
-        name, AgentOptions(model, config.mode, config.max_rounds, policy, arms, *settings)
-    )
+    options = AgentOptions(model, config.mode, config.max_rounds, policy, arms, *settings)
+    agent = build_agent(name, options)
+    entry = AGENTS.get(look_up(name).agent)
+    if mode is None and entry and entry.depends_on_mode:
+        agent.recipe = _Recipe(name, options)
+    return agent
+
+
+class _Recipe(NamedTuple):
+    name: str | os.PathLike[str]
+    options: AgentOptions
+
+
+def for_mode(agent: Agent, mode: Mode, rounds: int | None) -> Agent:
+    """The same agent for this game. A level that was built for solo play is weak in a duel."""
+    if mode == "solo" or not isinstance(agent.recipe, _Recipe):
+        return agent
+    name, options = agent.recipe
+    rebuilt = build_agent(name, replace(options, mode=mode, rounds=rounds))
+    rebuilt.name = agent.name
+    return rebuilt

@@ -111,7 +111,9 @@ def test_danger_and_its_shortcut_agree_with_the_search_on_open_boards():
 
 
 def test_in_a_match_it_goes_for_points():
-    results = ai.compare(["planner", ai.make_agent("planner")], 10, seed=9, mode="match")
+    results = ai.compare(
+        ["planner", ai.make_agent("planner", mode="solo")], 10, seed=9, mode="match"
+    )
     assert results[0].mean > 100 + results[1].mean
 
 

@@ -135,7 +135,7 @@ def test_groups_of_seeds_differ_only_beyond_their_spread():
 
 
 @pytest.mark.parametrize(("mode", "name"), [("duel", "level5"), ("match", "planner")])
-def test_an_agent_that_was_made_for_another_mode_plays_as_its_name_does(mode, name):
+def test_an_agent_that_was_made_for_no_mode_plays_as_its_name_does(mode, name):
     by_name, _ = ai.compare([name, "level3"], 2, mode=mode)
     made, _ = ai.compare([ai.make_agent(name), "level3"], 2, mode=mode)
     assert made.points == by_name.points
