@@ -287,6 +287,12 @@ async def test_the_best_scores_list_the_top_games_of_a_kind_and_review_the_best(
         assert top_scores(player.text) == scores
 
 
+async def test_the_history_has_room_for_its_remarks():
+    async with opened() as player:
+        await player.press("enter", "enter", "u", "s")
+        assert "unfinished, assisted" in player.text
+
+
 async def test_the_solver_plans_applies_and_takes_the_next_hand():
     async with opened(SolveScreen) as player:
         await player.mouse("down", player.cell(0, 0))

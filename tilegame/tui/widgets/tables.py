@@ -67,7 +67,7 @@ class HistoryTable(RowList):
         number = number.rjust(max(4, len(str(self.count))))
         started = started.ljust(tables.date_width(width))
         kind = kind[:kind_width].ljust(kind_width)
-        figures = f"{kind} {score:>7} {moves:>6} {accuracy:>8}"
+        figures = f"{kind} {score:>7} {moves:>5} {accuracy:>8}"
         space = " " if width < _ROOMY else "  "
         return space.join([number, started, figures, remarks])
 
