@@ -1,7 +1,7 @@
 """What an agent is, and the game loops that play it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from tilegame.engine.deal import Dealer
@@ -51,8 +51,8 @@ class Agent:
     """Its games would outlast anyone's patience, so they are stopped early."""
     level_in: str | None = None
     """The mode in which it is one of the levels, and so has a published rating."""
-    recipe: object = None
-    """What it was built from, if it is to be built anew for a match or a duel."""
+    remake: "Callable[[Any, int | None], Agent] | None" = None
+    """Builds it anew for a mode and a number of rounds, if it was made for no mode."""
 
     @property
     def label(self) -> str:

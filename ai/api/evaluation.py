@@ -12,7 +12,7 @@ from ai.core.user_code import UserCodeError
 from ai.evaluation.comparison import Comparison
 from ai.evaluation.config import EvalConfig, Mode, check_move_time, checked_config, thread_count
 from ai.evaluation.result import EvalResult
-from ai.registry.agents import AgentOptions, build_agent, for_mode
+from ai.registry.agents import AgentOptions, build_agent
 from ai.registry.own_process import copy_in_own_process
 from ai.tournament.contest import Tournament
 from tilegame.engine.deal import Deal
@@ -46,7 +46,11 @@ def _as_agent(agent: object, options: AgentOptions) -> Agent:
             return copy_in_own_process(agent, options.move_time)
         except UserCodeError as error:
             return FailedAgent(agent.name, error)
-    return for_mode(agent, options.mode, options.rounds)
+    if agent.remake and options.mode != "solo":  # a level built for solo play is weak in a duel
+        remade = agent.remake(options.mode, options.rounds)
+        remade.name = agent.name
+        return remade
+    return agent
 
 
 def compare(

@@ -310,20 +310,11 @@ def make_agent(
     agent = build_agent(name, options)
     entry = AGENTS.get(look_up(name).agent)
     if mode is None and entry and entry.depends_on_mode:
-        agent.recipe = _Recipe(name, options)
+        agent.remake = partial(_build_for, name, options)
     return agent
 
 
-class _Recipe(NamedTuple):
-    name: str | os.PathLike[str]
-    options: AgentOptions
-
-
-def for_mode(agent: Agent, mode: Mode, rounds: int | None) -> Agent:
-    """The same agent for this game. A level that was built for solo play is weak in a duel."""
-    if mode == "solo" or not isinstance(agent.recipe, _Recipe):
-        return agent
-    name, options = agent.recipe
-    rebuilt = build_agent(name, replace(options, mode=mode, rounds=rounds))
-    rebuilt.name = agent.name
-    return rebuilt
+def _build_for(
+    name: str | os.PathLike[str], options: AgentOptions, mode: Mode, rounds: int | None
+) -> Agent:
+    return build_agent(name, replace(options, mode=mode, rounds=rounds))
